@@ -1,0 +1,39 @@
+package random
+
+import "coinsweep/model/vec"
+
+// Gamma draws from the gamma distribution with unit scale and a shape of at
+// least 1, exactly (Marsaglia & Tsang 2000). The first proposal uses the
+// standard normal value that it is given.
+func (s *Streams) Gamma(i vec.Lane, shape, normal float32) float32 {
+	d := shape - 1.0/3
+	c := (1.0 / 3) / vec.Sqrt(d)
+	t, u := float32(c*normal), s.Uniform(i)
+	for pending := gammaInDoubt(d, t, u); pending; {
+		series := float32(t * vec.MulAdd(t, vec.MulAdd(t, 1.0/3, -0.5), 1))
+		rejected := t <= -1 || vec.Log(u) > 3*d*(vec.Log(1+t)-series)
+		again, _ := s.Normals(i)
+		u = s.Uniform(i)
+		if rejected {
+			t = float32(c * again)
+		}
+		pending = rejected && gammaInDoubt(d, t, u)
+	}
+	root := 1 + t
+	return float32(d * root * (root * root))
+}
+
+// gammaInDoubt reports whether the proposal d(1+t)³ needs the exact test. The
+// log of its chance of acceptance is −3d·∫s³/(1+s)ds from 0 to t, so the chance
+// of rejection is at most 3dt⁴/(4·min(1, 1+t)), a far tighter bound than the paper's.
+func gammaInDoubt(d, t, u float32) bool {
+	t2 := t * t
+	return (1-u)*vec.Min(1+t, 1) < 0.75*d*(t2*t2)
+}
+
+// LogGamma draws the logarithm of a gamma value of any positive shape. At small
+// shapes the value itself is often far below float32's range.
+func (s *Streams) LogGamma(i vec.Lane, shape, normal float32) float32 {
+	shrink := vec.Log(s.Uniform(i)) / shape
+	return vec.Log(s.Gamma(i, shape+1, normal)) + shrink
+}

@@ -1,0 +1,56 @@
+// Package vec owns the columns that kernels work on, and the arithmetic that
+// gives the same bits on every processor.
+//
+// A kernel is an ordinary Go method that describes the work of one lane. The
+// Go compiler turns it into the portable body and the vectorize command turns
+// it into the AVX2 body. docs/kernels.md lists the Go that a kernel may use.
+package vec
+
+import "unsafe"
+
+// Width is the number of lanes in a column, whatever the processor's own width.
+const Width = 16
+
+// Lane is a position in a column.
+type Lane int
+
+// Columns hold one value per lane.
+type (
+	F32 [Width]float32
+	I32 [Width]int32
+	U32 [Width]uint32
+)
+
+// Sum adds the lanes in order.
+func (c *F32) Sum() float64 {
+	var sum float64
+	for _, x := range c {
+		sum += float64(x)
+	}
+	return sum
+}
+
+// Max returns the largest lane.
+func (c *F32) Max() float32 {
+	largest := c[0]
+	for _, x := range c[1:] {
+		largest = Max(largest, x)
+	}
+	return largest
+}
+
+// Fill sets every lane to x.
+func (c *F32) Fill(x float32) {
+	for i := range c {
+		c[i] = x
+	}
+}
+
+// Make allocates n zero values that start on a cache line, so that no column
+// straddles two lines as long as T's size is a multiple of a column's.
+func Make[T any](n int) []T {
+	// The runtime starts objects above this size on a page, with no header.
+	const largeObject = 32 << 10
+	var zero T
+	return make([]T, max(n, largeObject/int(unsafe.Sizeof(zero))+1))[:n:n]
+}
