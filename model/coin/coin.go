@@ -1,0 +1,67 @@
+// Package coin owns COIN, the contextual inference model of Heald, Lengyel &
+// Wolpert (2021). trial.go lists the eight steps of a trial, and docs/coin.md
+// explains them.
+package coin
+
+//go:generate go run coinsweep/model/vec/vectorize
+
+import (
+	"time"
+
+	"coinsweep/model"
+	"coinsweep/model/vec"
+)
+
+// Model is COIN.
+type Model struct{}
+
+// The bounds keep every quantity of a run inside float32's range.
+var info = model.Info{
+	Name:    "coin",
+	Summary: "Contextual inference: a particle filter that creates, expresses and updates memories",
+	Citation: "Heald JB, Lengyel M, Wolpert DM (2021). Contextual inference underlies the learning of " +
+		"sensorimotor repertoires. Nature 600, 489–493.",
+	Version: 1,
+	Params: []model.Param{
+		number("sigma_process_noise", 0.0089, 1e-6, 100, "Standard deviation of a state's change on each trial"),
+		number("sigma_sensory_noise", 0.03, 0, 100, "Standard deviation of sensory noise"),
+		number("sigma_motor_noise", 0.0182, 1e-6, 100, "Standard deviation of motor noise"),
+		number("prior_mean_retention", 0.9425, 0, 1, "Prior mean of a context's retention"),
+		number("prior_precision_retention", 837.1*837.1, 1e-6, 1e20, "Prior precision (1/variance) of retention"),
+		number("prior_precision_drift", 1222.7*1222.7, 1e-3, 1e20, "Prior precision of drift"),
+		number("gamma_context", 0.1, 1e-6, 1e6, "Readiness to expect new contexts"),
+		number("alpha_context", 8.955, 1e-6, 1e12, "How alike the contexts' transition probabilities are"),
+		number("rho_context", 0.2501, 0, 0.999999999, "Prior bias towards staying in a context"),
+		number("gamma_cue", 0.1, 1e-6, 1e6, "Readiness to expect new cues"),
+		number("alpha_cue", 25, 1e-6, 1e12, "How alike the contexts' cue probabilities are"),
+		{Name: "infer_bias", Kind: model.Bool, Summary: "Whether each context has a bias in its feedback"},
+		number("prior_precision_bias", 70*70, 1e-3, 1e20, "Prior precision of bias"),
+		{Name: "particles", Kind: model.Integer, Default: 100, Min: 1, Max: 100_000, Summary: "Particles in the filter"},
+		{Name: "max_contexts", Kind: model.Integer, Default: 10, Min: 1, Max: 50, Summary: "Most contexts that a particle can hold"},
+		{Name: "zero_clamp", Kind: model.Choice, Choices: []string{"channel", "feedback"}, Summary: "What a clamp of zero counts as"},
+	},
+	Measures:       describeMeasures(),
+	Tasks:          model.AdaptationTasks(),
+	ReadsSchedules: true,
+	Noise:          "sigma_motor_noise",
+}
+
+func number(name string, byDefault, low, high float64, summary string) model.Param {
+	return model.Param{Name: name, Kind: model.Real, Default: byDefault, Min: low, Max: high, Summary: summary}
+}
+
+// Info implements model.Model.
+func (Model) Info() *model.Info { return &info }
+
+// Estimate implements model.Model.
+func (Model) Estimate(setup model.Setup) model.Estimate {
+	const perTrial, perBlock = 200 * time.Nanosecond, 500 * time.Nanosecond
+	trials := len(setup.Task.Schedule)
+	blocks := blocksFor(int(setup.Values.Get("particles")))
+	return model.Estimate{Time: time.Duration(trials) * (perTrial + time.Duration(blocks)*perBlock), Cells: trials}
+}
+
+// Prepare implements model.Model.
+func (Model) Prepare(setup model.Setup) (model.Simulation, error) { return newLearner(setup), nil }
+
+func blocksFor(particles int) int { return (particles + vec.Width - 1) / vec.Width }

@@ -1,0 +1,126 @@
+package coin
+
+import (
+	"coinsweep/model/random"
+	"coinsweep/model/vec"
+)
+
+// redrawParameters is step 8: a fresh draw of every parameter, given the counts and sums.
+func (b *block) redrawParameters(i vec.Lane, s *shared) {
+	for j := range b.contexts[i] {
+		b.redrawDynamics(i, s, &b.context[j])
+	}
+	if s.inferBias {
+		for j := range b.contexts[i] {
+			b.redrawBias(i, s, &b.context[j])
+		}
+	}
+	b.drawNovelContext(i, s)
+	b.redrawContextWeights(i, s)
+	if s.cuesSeen > 0 {
+		b.redrawCueWeights(i, s)
+	}
+}
+
+// redrawDynamics draws retention from its marginal posterior, cut to [0, 1), then drift given retention.
+func (b *block) redrawDynamics(i vec.Lane, s *shared, c *context) {
+	first, second := b.streams.Normals(i)
+	evidence := float32(c.samples[i] * s.processPrecision)
+	driftVariance := 1 / (s.driftPrecision + evidence)
+	pull := evidence * driftVariance
+	// The mean state tells of retention only as far as drift cannot explain it.
+	leverage := pull * s.driftPrecision * c.meanBefore[i]
+	variance := 1 / vec.MulAdd(leverage, c.meanBefore[i], vec.MulAdd(c.squares[i], s.processPrecision, s.retentionPrecision))
+	weighted := vec.MulAdd(leverage, c.meanAfter[i], vec.MulAdd(c.products[i], s.processPrecision, float32(s.retentionPrecision*s.retentionMean)))
+
+	retention := b.streams.UnitNormal(i, float32(weighted*variance), vec.Sqrt(variance), first)
+	unexplained := c.meanAfter[i] - float32(retention*c.meanBefore[i])
+	c.retention[i] = retention
+	c.drift[i] = vec.MulAdd(pull, unexplained, float32(vec.Sqrt(driftVariance)*second))
+}
+
+func (b *block) redrawBias(i vec.Lane, s *shared, c *context) {
+	normal, _ := b.streams.Normals(i)
+	variance := 1 / (s.biasPrecision + c.biasSamples[i]/s.feedbackVariance)
+	c.bias[i] = vec.MulAdd(vec.Sqrt(variance), normal, float32(variance*(c.biasSum[i]/s.feedbackVariance)))
+}
+
+// drawNovelContext draws from the prior, and starts the state at its stationary distribution.
+func (b *block) drawNovelContext(i vec.Lane, s *shared) {
+	first, second := b.streams.Normals(i)
+	retention := b.streams.UnitNormal(i, s.retentionMean, s.retentionSpread, first)
+	c := &b.novel
+	c.retention[i], c.drift[i] = retention, float32(s.driftSpread*second)
+	c.mean[i] = c.drift[i] / (1 - retention)
+	c.variance[i] = s.processVariance / ((1 - retention) * (1 + retention))
+	if s.inferBias {
+		b.redrawBias(i, s, c)
+	}
+}
+
+// redrawContextWeights draws the global context weights from a Dirichlet
+// distribution over each context's number of tables.
+func (b *block) redrawContextWeights(i vec.Lane, s *shared) {
+	forFirst, forNovel := b.streams.Normals(i)
+	total, shortfall := b.drawUnseenWeight(i, s.gammaContext, forNovel)
+	if b.contexts[i] == s.maxContexts {
+		total, shortfall = 0, impossible
+	}
+	b.novel.globalWeight[i], b.novelShortfall[i] = total, shortfall
+
+	for j := range b.contexts[i] {
+		c := &b.context[j]
+		weight := float32(b.contextScale[i] * c.globalWeight[i])
+		stays := c.stays[i]
+		var ownTables float32
+		if j == 0 {
+			// The first context was entered from nowhere, so its own tables are raised to at least one.
+			var own random.Tables
+			own.AddSticky(weight, s.stickiness, stays)
+			ownTables, stays = vec.Max(b.streams.Tables(i, &own, weight, forFirst), 1), 0
+		}
+		var tables random.Tables
+		tables.AddSticky(weight, s.stickiness, stays)
+		for from := range b.contexts[i] {
+			tables.Add(weight, c.arrivals[from][i])
+		}
+		c.globalWeight[i] = b.drawWeight(i, &tables, weight, ownTables)
+		total += c.globalWeight[i]
+	}
+	if b.live[i] != 0 {
+		b.contextScale[i] = s.alphaContext / total
+	}
+}
+
+func (b *block) redrawCueWeights(i vec.Lane, s *shared) {
+	var total float32
+	for k := range s.cuesSeen {
+		weight := float32(b.cueScale[i] * b.cueWeights[k][i])
+		var tables random.Tables
+		for j := range b.contexts[i] {
+			tables.Add(weight, b.context[j].cues[k][i])
+		}
+		// A lane without a particle has no tables, so it is given one.
+		b.cueWeights[k][i] = b.drawWeight(i, &tables, weight, 1-b.live[i])
+		total += b.cueWeights[k][i]
+	}
+	normal, _ := b.streams.Normals(i)
+	unseen, shortfall := b.drawUnseenWeight(i, s.gammaCue, normal)
+	b.cueWeights[s.cuesSeen][i], b.cueShortfall[i] = unseen, shortfall
+	b.cueScale[i] = s.alphaCue / (total + unseen)
+}
+
+// drawWeight draws a number of tables, and then one unnormalised Dirichlet entry.
+func (b *block) drawWeight(i vec.Lane, tables *random.Tables, weight, moreTables float32) float32 {
+	first, second := b.streams.Normals(i)
+	return vec.Max(b.streams.Gamma(i, b.streams.Tables(i, tables, weight, first)+moreTables, second), 1e-9)
+}
+
+// drawUnseenWeight draws the Dirichlet entry of what has not been met yet. It is
+// often too small for a float32, and yet decisive when feedback is surprising
+// enough. So the weight has a floor, and the rest of its logarithm is returned too.
+func (b *block) drawUnseenWeight(i vec.Lane, gamma, normal float32) (float32, float32) {
+	const floor = -20
+	logWeight := b.streams.LogGamma(i, gamma, normal)
+	return vec.Exp(vec.Max(logWeight, floor)), vec.Min(logWeight-floor, 0)
+}

@@ -1,0 +1,115 @@
+package model
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Kind is the type of a parameter's values.
+type Kind string
+
+// Every kind is held in a float64: a Bool as 0 or 1, and a Choice as its position.
+const (
+	Real    Kind = "real"
+	Integer Kind = "integer"
+	Bool    Kind = "bool"
+	Choice  Kind = "choice"
+)
+
+// Unset is the default of a Real parameter that may be left without a value.
+var Unset = math.NaN()
+
+// A Param is one setting of a model. Variants of a model are parameters too.
+type Param struct {
+	Name    string
+	Summary string
+	Kind    Kind
+	Default float64
+	// Min and Max bound a Real or an Integer, both ends included.
+	Min, Max float64
+	// Choices names the values of a Choice.
+	Choices []string
+}
+
+// Numeric reports whether the values lie on a scale, so that a range of them makes sense.
+func (p *Param) Numeric() bool { return p.Kind == Real || p.Kind == Integer }
+
+func (p *Param) words() []string {
+	if p.Kind == Bool {
+		return []string{"false", "true"}
+	}
+	return p.Choices
+}
+
+// Format returns the one spelling of a value that identities and seeds hash. Unset is empty.
+func (p *Param) Format(value float64) string {
+	switch {
+	case !p.Numeric():
+		return p.words()[int(value)]
+	case math.IsNaN(value):
+		return ""
+	case value == math.Trunc(value) && math.Abs(value) < 1e9:
+		return strconv.Itoa(int(value))
+	}
+	return strconv.FormatFloat(value, 'g', -1, 64)
+}
+
+// Parse reads and checks a value. Empty text gives the default.
+func (p *Param) Parse(text string) (float64, error) {
+	if text == "" {
+		return p.Default, nil
+	}
+	if p.Numeric() {
+		value, err := strconv.ParseFloat(text, 64)
+		if err == nil && value >= p.Min && value <= p.Max && (p.Kind == Real || value == math.Trunc(value)) {
+			return value, nil
+		}
+	} else if k := slices.Index(p.words(), strings.ToLower(text)); k >= 0 {
+		return float64(k), nil
+	}
+	return 0, fmt.Errorf("%s cannot be %q; give %s", p.Name, text, p.Allowed())
+}
+
+// Allowed describes the values that the parameter takes.
+func (p *Param) Allowed() string {
+	switch p.Kind {
+	case Real:
+		return fmt.Sprintf("a number from %s to %s", p.Format(p.Min), p.Format(p.Max))
+	case Integer:
+		return fmt.Sprintf("a whole number from %s to %s", p.Format(p.Min), p.Format(p.Max))
+	default:
+		return strings.Join(p.words(), " or ")
+	}
+}
+
+// Values gives each of a model's parameters a value.
+type Values struct {
+	Info *Info
+	// List follows the order of Info.Params.
+	List []float64
+}
+
+// Get returns a parameter's value. It panics if the model has no such parameter.
+func (v Values) Get(name string) float64 { return v.List[v.Info.Param(name)] }
+
+// Text returns a parameter's value as Format spells it.
+func (v Values) Text(name string) string {
+	k := v.Info.Param(name)
+	return v.Info.Params[k].Format(v.List[k])
+}
+
+// Changed lists the values that differ from their defaults, as name=value, sorted by name.
+func (v Values) Changed() []string {
+	var changed []string
+	for k, value := range v.List {
+		p := &v.Info.Params[k]
+		if value != p.Default && !math.IsNaN(value) {
+			changed = append(changed, p.Name+"="+p.Format(value))
+		}
+	}
+	slices.Sort(changed)
+	return changed
+}

@@ -1,0 +1,85 @@
+package model
+
+import "slices"
+
+// A Task is what a learner goes through in one run.
+type Task struct {
+	Name    string
+	Summary string
+	// Schedule lists the trials of an adaptation task. Other kinds of task have
+	// none, and the models that offer them know them by name.
+	Schedule Schedule
+}
+
+// TrialKind says what the learner sees on a trial.
+type TrialKind uint8
+
+// The kinds of trial. Their numbers feed seeds, so they never change.
+const (
+	// Perturbed trials show the consequence of the learner's own output.
+	Perturbed TrialKind = iota
+	// Channel trials give no feedback.
+	Channel
+	// Clamp trials show a fixed error, whatever the output.
+	Clamp
+)
+
+// Limits of a schedule.
+const (
+	MaxTrials = 100_000
+	MaxCues   = 64
+	// MaxSize bounds perturbations, clamps and adaptation, in model units.
+	MaxSize = 1e4
+)
+
+// A Trial is one step of a schedule.
+type Trial struct {
+	Kind TrialKind
+	// Size is the perturbation or the clamped error, in model units.
+	Size float64
+	// Cue counts from 1 in order of first appearance, and is 0 without one.
+	Cue int
+	// Stationary marks a trial on which the learner has lost track of the last context.
+	Stationary bool
+	// Break marks the last trial before a rest.
+	Break bool
+}
+
+// A Schedule is a sequence of trials.
+type Schedule []Trial
+
+// Cues returns the number of different cues.
+func (s Schedule) Cues() int {
+	cues := 0
+	for _, trial := range s {
+		cues = max(cues, trial.Cue)
+	}
+	return cues
+}
+
+// CueNumbers numbers the cues of one schedule by first appearance.
+type CueNumbers map[string]int
+
+// Number returns the number of the named cue, or 0 for no name.
+func (c CueNumbers) Number(name string) int {
+	if name != "" && c[name] == 0 {
+		c[name] = len(c) + 1
+	}
+	return c[name]
+}
+
+// AdaptationTasks returns the built-in tasks of the models that read schedules.
+func AdaptationTasks() []Task {
+	perturbed := func(n int, size float64) Schedule { return slices.Repeat(Schedule{{Size: size}}, n) }
+	channel := func(n int) Schedule { return slices.Repeat(Schedule{{Kind: Channel}}, n) }
+	exposure := slices.Concat(perturbed(50, 0), perturbed(125, 1), perturbed(15, -1))
+	return []Task{{
+		Name:     "spontaneous-recovery",
+		Summary:  "Learn a perturbation, briefly meet its opposite, then move in a channel",
+		Schedule: slices.Concat(exposure, channel(150)),
+	}, {
+		Name:     "evoked-recovery",
+		Summary:  "The same, with two reminders of the first perturbation early in the channel block",
+		Schedule: slices.Concat(exposure, channel(2), perturbed(2, 1), channel(146)),
+	}}
+}
