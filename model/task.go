@@ -1,6 +1,10 @@
 package model
 
-import "slices"
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
 
 // A Task is what a learner goes through in one run.
 type Task struct {
@@ -14,7 +18,7 @@ type Task struct {
 // TrialKind says what the learner sees on a trial.
 type TrialKind uint8
 
-// The kinds of trial. Their numbers feed seeds, so they never change.
+// The kinds of trial.
 const (
 	// Perturbed trials show the consequence of the learner's own output.
 	Perturbed TrialKind = iota
@@ -82,4 +86,36 @@ func AdaptationTasks() []Task {
 		Summary:  "The same, with two reminders of the first perturbation early in the channel block",
 		Schedule: slices.Concat(exposure, channel(2), perturbed(2, 1), channel(146)),
 	}}
+}
+
+// String spells the whole schedule as blocks of equal trials, such as "50 × 0, 150 × channel".
+func (s Schedule) String() string {
+	var blocks []string
+	for len(s) > 0 {
+		n := 1
+		for n < len(s) && s[n] == s[0] {
+			n++
+		}
+		blocks, s = append(blocks, strconv.Itoa(n)+" × "+s[0].String()), s[n:]
+	}
+	return strings.Join(blocks, ", ")
+}
+
+// String spells the trial exactly. Seeds hash this text, so it never changes.
+func (t Trial) String() string {
+	text := "0" // also for negative zero
+	if t.Size != 0 {
+		text = strconv.FormatFloat(t.Size, 'g', -1, 64)
+	}
+	text = [...]string{Perturbed: text, Channel: "channel", Clamp: "clamp " + text}[t.Kind]
+	if t.Cue > 0 {
+		text += " cue " + strconv.Itoa(t.Cue)
+	}
+	if t.Stationary {
+		text += " stationary"
+	}
+	if t.Break {
+		text += " break"
+	}
+	return text
 }

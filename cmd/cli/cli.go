@@ -1,0 +1,77 @@
+// Package cli owns the command line: flags, signals, what is printed, and exit codes.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"coinsweep/jobs/input"
+	"coinsweep/model"
+	"coinsweep/results"
+)
+
+// The exit codes.
+const (
+	exitDone        = 0
+	exitFailed      = 1
+	exitBadInput    = 2
+	exitInterrupted = 130
+)
+
+var errInterrupted = errors.New("interrupted; run the same command to go on from here")
+
+// Main runs the program with some models, and exits.
+func Main(models ...model.Model) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // so that a second signal ends the program at once
+
+	started := false
+	root := &cobra.Command{
+		Use:              "coinsweep",
+		Short:            "Sweep the parameters of COIN and other models of learning, and score them on data",
+		Version:          version(),
+		SilenceUsage:     true,
+		SilenceErrors:    true,
+		PersistentPreRun: func(*cobra.Command, []string) { started = true },
+	}
+	root.AddCommand(runCommand(models), planCommand(models), verifyCommand(), modelsCommand(models), tasksCommand(models), exampleCommand())
+	cmd, err := root.ExecuteContextC(ctx)
+	if err != nil && !started {
+		err = badUsage("%v\nUsage: %s; see %s --help", err, cmd.UseLine(), cmd.CommandPath())
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+	}
+	os.Exit(exitCode(err))
+}
+
+func exitCode(err error) int {
+	_, badInput := errors.AsType[*input.Error](err)
+	_, refused := errors.AsType[*results.Refusal](err)
+	switch {
+	case err == nil:
+		return exitDone
+	case errors.Is(err, errInterrupted):
+		return exitInterrupted
+	case badInput || refused:
+		return exitBadInput
+	}
+	return exitFailed
+}
+
+var badUsage = input.Place{}.Errorf
+
+// version is the module's, which the Go tools derive from the commit.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/json"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"coinsweep/model"
+)
+
+type modelItem struct {
+	Name          string          `json:"name"`
+	Summary       string          `json:"summary"`
+	Version       int             `json:"version"`
+	Citation      string          `json:"citation"`
+	Deterministic bool            `json:"deterministic"`
+	Params        []paramItem     `json:"parameters"`
+	Measures      []model.Measure `json:"measures"`
+	Tasks         []string        `json:"tasks"`
+	// ReadsSchedules is set if blocks and data files can be its task too.
+	ReadsSchedules bool `json:"reads_schedules"`
+}
+
+type paramItem struct {
+	Name    string          `json:"name"`
+	Summary string          `json:"summary"`
+	Kind    model.Kind      `json:"kind"`
+	Default json.RawMessage `json:"default"`
+	Min     json.Number     `json:"min,omitempty"`
+	Max     json.Number     `json:"max,omitempty"`
+	Choices []string        `json:"choices,omitempty"`
+	param   *model.Param
+}
+
+func modelsCommand(catalog model.Catalog) *cobra.Command {
+	var items []modelItem
+	for _, m := range catalog {
+		info := m.Info()
+		it := modelItem{Name: info.Name, Summary: info.Summary, Version: info.Version, Citation: info.Citation,
+			Deterministic: info.Deterministic, Measures: info.Measures, ReadsSchedules: info.ReadsSchedules}
+		for k := range info.Params {
+			it.Params = append(it.Params, newParamItem(&info.Params[k]))
+		}
+		for _, task := range info.Tasks {
+			it.Tasks = append(it.Tasks, task.Name)
+		}
+		items = append(items, it)
+	}
+	return listCommand("model", "List the models, or show one's parameters, measures and citation", items)
+}
+
+func newParamItem(p *model.Param) paramItem {
+	it, byDefault := paramItem{Name: p.Name, Summary: p.Summary, Kind: p.Kind, Choices: p.Choices, param: p}, p.Format(p.Default)
+	if p.Numeric() {
+		it.Min, it.Max = json.Number(p.Format(p.Min)), json.Number(p.Format(p.Max))
+	} else if p.Kind == model.Choice {
+		byDefault = strconv.Quote(byDefault)
+	}
+	it.Default = json.RawMessage(cmp.Or(byDefault, "null"))
+	return it
+}
+
+func (m modelItem) heading() (string, string) { return m.Name, m.Summary }
+
+func (m modelItem) show(out printer) {
+	rows := [][]string{{"parameter", "default", "values", "meaning"}}
+	for _, it := range m.Params {
+		p := it.param
+		values := strings.TrimPrefix(strings.TrimPrefix(p.Allowed(), "a number from "), "a whole number from ")
+		rows = append(rows, []string{p.Name, cmp.Or(p.Format(p.Default), "unset"), values, p.Summary})
+	}
+	out.table(rows)
+	out.line("")
+	rows = [][]string{{"measure", "meaning"}}
+	for _, measure := range m.Measures {
+		rows = append(rows, []string{measure.Name, measure.Summary})
+	}
+	out.table(rows)
+	tasks := strings.Join(m.Tasks, ", ")
+	if m.ReadsSchedules {
+		tasks += ", or any schedule from blocks or a data file"
+	}
+	out.line("\nTasks: %s\nVersion: %d\nCite: %s", strings.TrimPrefix(tasks, ", or "), m.Version, m.Citation)
+}

@@ -1,0 +1,98 @@
+package coordinator
+
+import (
+	"context"
+
+	"coinsweep/jobs"
+	"coinsweep/results"
+	"coinsweep/worker/tally"
+)
+
+// An assembly is a point that is too large for one job. Its parts wait in the folder's journal.
+type assembly struct {
+	job   jobs.Job
+	parts []jobs.Part
+	// awaited counts the parts that are not done.
+	awaited int
+	failed  bool
+}
+
+func (a *assembly) point() int64 { return a.job.Points[0].From }
+
+func (c *collector) submitParts(ctx context.Context, job jobs.Job, parts []jobs.Part) error {
+	a := &assembly{job: job, parts: parts, awaited: len(parts)}
+	for k, part := range parts {
+		cost := c.grids[job.Design].Cost(a.point(), part)
+		var err error
+		if a.failed || c.folder.HasPart(job.Design, a.point(), part, job.Tables) {
+			c.progress.Done, c.progress.Reused = c.progress.Done.Plus(1, cost), c.progress.Reused.Plus(1, cost)
+			err = c.partDone(a)
+		} else {
+			job.Part = &parts[k]
+			err = c.submit(ctx, outstanding{job, cost, a})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *collector) acceptPart(o outstanding, result *jobs.Result) error {
+	switch job := o.job; {
+	case o.assembly.failed:
+	case len(result.Failures) > 0:
+		o.assembly.failed = true
+		c.fail(job.Design, result.Failures[0])
+	default:
+		shard := results.Shard{Design: job.Design, Points: job.Points, Tables: job.Tables, Files: result.Files, Part: job.Part, Tallies: result.Tallies}
+		if err := c.folder.Add(&shard); err != nil {
+			return err
+		}
+	}
+	return c.partDone(o.assembly)
+}
+
+// partDone makes the point's rows once its last part is done.
+func (c *collector) partDone(a *assembly) error {
+	if a.awaited--; a.awaited > 0 || a.failed {
+		return nil
+	}
+	tallies, err := c.fold(a)
+	if err != nil {
+		return err
+	}
+	design, rows := a.job.Design, results.NewRows(a.job.Tables)
+	if err := tally.AddRows(rows, c.grids[design], c.point(design, a.point()).ID, tallies); err != nil {
+		c.fail(design, jobs.Failure{Point: a.point(), Reason: err.Error()})
+		return nil
+	}
+	files, err := rows.Encode()
+	if err != nil {
+		return err
+	}
+	return c.keep(&results.Shard{Design: design, Points: a.job.Points, Tables: a.job.Tables, Files: files, Parts: a.parts})
+}
+
+// fold returns a tally for each cohort.
+func (c *collector) fold(a *assembly) ([]*tally.Tally, error) {
+	folds := make([]tally.Fold, len(c.grids[a.job.Design].Task.Cohorts))
+	for _, part := range a.parts {
+		packed, err := c.folder.Tallies(a.job.Design, a.point(), part)
+		if err != nil {
+			return nil, err
+		}
+		tallies, err := tally.Decode(packed)
+		if err != nil {
+			return nil, err
+		}
+		for k, t := range tallies {
+			folds[int(part.Cohorts.From)+k].Add(t)
+		}
+	}
+	totals := make([]*tally.Tally, len(folds))
+	for k := range folds {
+		totals[k] = folds[k].Total()
+	}
+	return totals, nil
+}

@@ -1,0 +1,73 @@
+package jobs
+
+import (
+	"iter"
+	"math/bits"
+
+	"coinsweep/results/span"
+)
+
+// JobSize is the most that one job should cost, in a sweep of some total cost.
+// Small sweeps get small jobs, so that the cores finish together.
+func JobSize(total Cost) Cost {
+	return Cost{Seconds: min(max(total.Seconds/256, 0.02), 0.5), Rows: 200_000}
+}
+
+func (c Cost) exceeds(limit Cost) bool { return c.Seconds > limit.Seconds || c.Rows > limit.Rows }
+
+// A Batch is the points of one job, or else one point and the parts that it needs.
+type Batch struct {
+	Points span.Set
+	Parts  []Part
+	Cost   Cost
+}
+
+// Batches cuts points into batches, as it is asked for them.
+func (g *Grid) Batches(points span.Set, size Cost) iter.Seq[Batch] {
+	return func(yield func(Batch) bool) {
+		var batch Batch
+		for point := range points.All() {
+			cost := g.Cost(point, g.Whole())
+			if batch.Points != nil && batch.Cost.Plus(1, cost).exceeds(size) {
+				if !yield(batch) {
+					return
+				}
+				batch = Batch{}
+			}
+			batch.Points, batch.Cost = batch.Points.Append(point), batch.Cost.Plus(1, cost)
+			if cost.exceeds(size) {
+				if parts := g.parts(point, size); len(parts) > 1 {
+					batch.Parts = parts
+				}
+			}
+		}
+		if batch.Points != nil {
+			yield(batch)
+		}
+	}
+}
+
+func (g *Grid) parts(point int64, size Cost) []Part {
+	var parts []Part
+	var open Cost // of the last part, if more cohorts can join it
+	values := g.Values(point)
+	for c := range int64(len(g.Task.Cohorts)) {
+		perRun, once := g.costs(values, &g.Task.Cohorts[c])
+		cohort, whole := span.Range{From: c, To: c + 1}, once.Plus(float64(g.Runs), perRun)
+		switch {
+		case whole.exceeds(size):
+			fitting := max(1, min(size.Seconds/perRun.Seconds, size.Rows/perRun.Rows, MaxRuns))
+			block := int64(1) << (bits.Len64(uint64(fitting)) - 1)
+			for run := int64(0); run < g.Runs; run += block {
+				parts = append(parts, Part{Cohorts: cohort, Runs: span.Range{From: run, To: min(run+block, g.Runs)}})
+			}
+			open = Cost{}
+		case open.Runs > 0 && !open.Plus(1, whole).exceeds(size):
+			parts[len(parts)-1].Cohorts.To++
+			open = open.Plus(1, whole)
+		default:
+			parts, open = append(parts, Part{Cohorts: cohort, Runs: span.Range{To: g.Runs}}), whole
+		}
+	}
+	return parts
+}

@@ -1,0 +1,68 @@
+package jobs
+
+import (
+	"time"
+
+	"coinsweep/model"
+	"coinsweep/model/fmath"
+	"coinsweep/results/span"
+)
+
+// Cost is an estimate of some work.
+type Cost struct {
+	Seconds, Runs float64
+	// Rows and Bytes count those of the trials, runs and scores tables.
+	Rows, Bytes float64
+}
+
+// Plus returns the cost of c and n times other.
+func (c Cost) Plus(n float64, other Cost) Cost {
+	add := func(a, b float64) float64 { return fmath.MulAdd(n, b, a) }
+	return Cost{add(c.Seconds, other.Seconds), add(c.Runs, other.Runs), add(c.Rows, other.Rows), add(c.Bytes, other.Bytes)}
+}
+
+// costs returns what each of a cohort's runs costs, and what the cohort costs besides.
+func (g *Grid) costs(values model.Values, cohort *Cohort) (perRun, once Cost) {
+	const perRow, perScore, perCohort = 300 * time.Nanosecond, 2 * time.Nanosecond, 3 * time.Microsecond
+	estimate := g.Model.Estimate(g.Setup(values, cohort))
+	members, rows := float64(len(cohort.Members)), float64(estimate.Cells*len(g.Record))
+	perRun = Cost{Seconds: estimate.Time.Seconds(), Runs: 1}
+	row := func(bytes float64) Cost { return Cost{Seconds: perRow.Seconds(), Rows: 1, Bytes: bytes} }
+	numbers := row(17)
+	if g.Runs == 1 {
+		numbers = row(9) // without a spread
+	}
+	once = Cost{Seconds: perCohort.Seconds()}.Plus(members*rows, numbers)
+	if g.storeRuns {
+		perRun = perRun.Plus(members*rows, row(9))
+	}
+	if g.scored {
+		perRun = perRun.Plus(members*float64(estimate.Cells), Cost{Seconds: perScore.Seconds()})
+		once = once.Plus(members, numbers)
+	}
+	return perRun, once
+}
+
+// Cost estimates a part of one point.
+func (g *Grid) Cost(point int64, part Part) Cost {
+	var total Cost
+	values := g.Values(point)
+	for c := part.Cohorts.From; c < part.Cohorts.To; c++ {
+		perRun, once := g.costs(values, &g.Task.Cohorts[c])
+		total = total.Plus(float64(part.Runs.Len()), perRun).Plus(float64(part.Runs.Len())/float64(g.Runs), once)
+	}
+	return total
+}
+
+// CostOf estimates whole points, from a few hundred of them.
+func (g *Grid) CostOf(points span.Set) Cost {
+	const probes, stride = 256, 1_000_003 // a prime, so that no axis is always met at one value
+	var total Cost
+	size := points.Len()
+	n := min(size, probes)
+	for k := range n {
+		from, to := k*size/n, (k+1)*size/n
+		total = total.Plus(float64(to-from), g.Cost(points.At(from+k*stride%(to-from)), g.Whole()))
+	}
+	return total
+}

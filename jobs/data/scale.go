@@ -1,0 +1,133 @@
+package data
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"coinsweep/model"
+)
+
+// Scale is the number of the file's units in one model unit.
+type Scale struct {
+	// Perturbation also applies to clamps.
+	Perturbation float64 `json:"perturbation"`
+	Adaptation   float64 `json:"adaptation"`
+}
+
+func (s Scale) String() string {
+	if s.Perturbation == s.Adaptation {
+		return fmt.Sprint(s.Perturbation)
+	}
+	return fmt.Sprintf("{perturbation: %v, adaptation: %v}", s.Perturbation, s.Adaptation)
+}
+
+// toModelUnits decides scale and sign from everyone in the file, and applies them.
+func (s *Source) toModelUnits(people []Participant, summary *Summary) (err error) {
+	if summary.Scale, err = s.decideScale(people); err != nil {
+		return err
+	}
+	if people[0].Adaptation != nil {
+		if summary.Sign, err = s.decideSign(people); err != nil {
+			return err
+		}
+	}
+	for _, p := range people {
+		largest, factor := 0.0, summary.Sign.factor(p.Schedule)
+		for t := range p.Schedule {
+			p.Schedule[t].Size /= summary.Scale.Perturbation
+			largest = max(largest, math.Abs(p.Schedule[t].Size))
+		}
+		for t, a := range p.Adaptation {
+			if !math.IsNaN(a) {
+				p.Adaptation[t] = factor * a / summary.Scale.Adaptation
+				largest = max(largest, math.Abs(p.Adaptation[t]))
+			}
+		}
+		if largest > model.MaxSize {
+			return s.Place.Errorf("with scale %v, %s has a value of %g model units, above the limit of %g; correct the value or the scale",
+				summary.Scale, whose(p.ID), largest, model.MaxSize)
+		}
+	}
+	return nil
+}
+
+func (s *Source) decideScale(people []Participant) (Scale, error) {
+	if s.Scale != nil {
+		return *s.Scale, nil
+	}
+	var sizes, shares []float64
+	for _, p := range people {
+		size := 0.0
+		for _, trial := range p.Schedule {
+			size = max(size, math.Abs(trial.Size))
+		}
+		if size > 0 {
+			sizes = append(sizes, size)
+		}
+		if share, ok := lateShare(p); ok {
+			shares = append(shares, share)
+		}
+	}
+	if len(sizes) == 0 {
+		return Scale{1, 1}, nil
+	}
+	smallest, largest := slices.Min(sizes), slices.Max(sizes)
+	if largest > 2*smallest {
+		return Scale{}, s.Place.Errorf("people's largest perturbations range from %g to %g; under data, write scale: with the size that is one model unit", smallest, largest)
+	}
+	if len(shares) > 0 {
+		slices.Sort(shares)
+		if share := (shares[len(shares)/2] + shares[(len(shares)-1)/2]) / 2; share < 0.25 || share > 2 {
+			return Scale{}, s.Place.Errorf("late adaptation is %.2g times the perturbation, so their units may differ; under data, write scale: %g if they do not, "+
+				"or scale: {perturbation: %[2]g, adaptation: …} with the response that cancels it in full", share, largest)
+		}
+	}
+	return Scale{largest, largest}, nil
+}
+
+// lateShare returns the size of a person's adaptation, beyond baseline, as a
+// share of the perturbation in the last third of their longest exposure to one.
+func lateShare(p Participant) (float64, bool) {
+	const shortest = 10
+	from, to := longestExposure(p.Schedule)
+	if p.Adaptation == nil || to-from < shortest {
+		return 0, false
+	}
+	late, ok := meanResponse(p.Adaptation[to-(to-from)/3 : to])
+	baseline, _ := meanResponse(p.Adaptation[:firstPerturbed(p.Schedule)])
+	return math.Abs((late - baseline) / p.Schedule[from].Size), ok
+}
+
+// longestExposure finds the longest stretch of one non-zero perturbation. Channel trials do not end it.
+func longestExposure(schedule model.Schedule) (from, to int) {
+	start := 0
+	for t, trial := range schedule {
+		if trial.Kind == model.Channel {
+			continue
+		}
+		if trial.Kind != schedule[start].Kind || trial.Size != schedule[start].Size {
+			start = t
+		}
+		if trial.Kind == model.Perturbed && trial.Size != 0 && t+1-start > to-from {
+			from, to = start, t+1
+		}
+	}
+	return from, to
+}
+
+// firstPerturbed returns the first trial with a non-zero perturbation or clamp, or else the first trial.
+func firstPerturbed(schedule model.Schedule) int {
+	return max(0, slices.IndexFunc(schedule, func(t model.Trial) bool { return t.Size != 0 }))
+}
+
+func meanResponse(responses []float64) (float64, bool) {
+	var sum, n float64
+	for _, a := range responses {
+		if !math.IsNaN(a) {
+			sum, n = sum+a, n+1
+		}
+	}
+	return sum / cmp.Or(n, 1), n > 0
+}

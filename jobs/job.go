@@ -1,0 +1,59 @@
+package jobs
+
+import (
+	"coinsweep/results"
+	"coinsweep/results/span"
+)
+
+// A Job is some whole points of one design, or a part of one point.
+type Job struct {
+	// ID is unique within one use of the queue.
+	ID     uint64
+	Design int
+	Points span.Set
+	// Tables are the ones to fill.
+	Tables []results.Table
+	// Part is nil if the points are whole.
+	Part *Part
+}
+
+// A Part is some runs of some cohorts. Either it has all the runs, or it has
+// one cohort and starts at a multiple of a power of two that it does not exceed.
+// Statistics are folded over a binary tree of runs, so the cut changes no bit.
+type Part = results.Part
+
+// A Result is a worker's answer to a job.
+type Result struct {
+	Job uint64
+	// Files holds Parquet files. A part has only that of its single runs.
+	Files results.Files
+	// Tallies holds the statistics of a part.
+	Tallies  []byte
+	Failures []Failure
+}
+
+// A Failure is a point that gave no result.
+type Failure struct {
+	Point  int64
+	Reason string
+}
+
+// Whole returns the part that is all of a point.
+func (g *Grid) Whole() Part {
+	return Part{Cohorts: span.Range{To: int64(len(g.Task.Cohorts))}, Runs: span.Range{To: g.Runs}}
+}
+
+// Tables lists the ones that the grid's points have rows in.
+func (g *Grid) Tables() []results.Table {
+	var tables []results.Table
+	if len(g.Record) > 0 {
+		tables = append(tables, results.Trials)
+		if g.storeRuns {
+			tables = append(tables, results.Runs)
+		}
+	}
+	if g.scored {
+		tables = append(tables, results.Scores)
+	}
+	return tables
+}

@@ -1,0 +1,191 @@
+package spec
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"coinsweep/jobs"
+	"coinsweep/jobs/input"
+	"coinsweep/model"
+)
+
+func (r *reader) readModels(list node) {
+	if !list.given() {
+		list.fail("the spec has no models; add models: [{model: %s}]", r.catalog.Names()[0])
+	}
+	lines := map[string]int{}
+	for _, entry := range list.someItems() {
+		entry.key = "an entry under models"
+		fields := map[string]node{"model": entry}
+		if !entry.is(yaml.ScalarNode) {
+			fields = entry.fields("model", "label", "params", "design", "points", "table")
+		}
+		info := r.findModel(fields["model"])
+		design := readDesign(fields, info)
+		if line, taken := lines[design.Label]; taken {
+			entry.fail("this entry and that on line %d are both labelled %q; give one of them another label", line, design.Label)
+		}
+		lines[design.Label] = entry.Line
+		for _, task := range r.sweep.Tasks {
+			checkCanDo(entry, info, task)
+			design.Task = task.Name
+			r.sweep.Designs = append(r.sweep.Designs, design)
+			if r.points += size(design); r.points > jobs.MaxPoints {
+				entry.fail("the sweep has %.3g points, above the limit of %g; use fewer values, or design: sobol", r.points, float64(jobs.MaxPoints))
+			}
+		}
+	}
+}
+
+func (r *reader) findModel(n node) *model.Info {
+	m := r.catalog.Find(strings.ToLower(n.text()))
+	if m == nil {
+		n.fail("there is no model %q; %s", n.text(), input.Suggest(n.text(), r.catalog.Names()))
+	}
+	return m.Info()
+}
+
+func checkCanDo(entry node, info *model.Info, task jobs.Task) {
+	if len(task.Cohorts[0].Schedule) > 0 && info.ReadsSchedules {
+		return
+	}
+	if !slices.ContainsFunc(info.Tasks, func(t model.Task) bool {
+		return t.Name == task.Name && len(t.Schedule) == len(task.Cohorts[0].Schedule)
+	}) {
+		entry.fail("%s cannot do the task %q; coinsweep models %[1]s lists its tasks", info.Name, task.Name)
+	}
+}
+
+func size(d jobs.Design) float64 {
+	points := 1.0
+	if d.Sample != nil {
+		points = float64(d.Sample.Points)
+	}
+	for _, axis := range d.Axes {
+		points *= float64(axis.Len())
+	}
+	return points
+}
+
+func readDesign(fields map[string]node, info *model.Info) jobs.Design {
+	d := jobs.Design{Label: fields["label"].textOr(info.Name), Model: info.Name, Version: info.Version, Axes: []jobs.Axis{}}
+	if method := fields["design"].word("grid", string(jobs.Random), string(jobs.Sobol)); method != "grid" {
+		d.Sample = &jobs.Sample{Method: jobs.Method(method), Points: fields["points"].whole(1, jobs.MaxSample)}
+	} else if fields["points"].given() {
+		fields["points"].fail("points is the size of a sample; add design: sobol or design: random, or list explicit points under table")
+	}
+	if fields["table"].given() {
+		d.Axes = append(d.Axes, readTable(fields["table"], info))
+	}
+	for _, entry := range fields["params"].entries() {
+		param := findParam(entry.Place, entry.key, info)
+		switch {
+		case fields["table"].given() && slices.Contains(d.Axes[0].Params, param.Name):
+			entry.fail("%s is in the table too; keep it in one place", param.Name)
+		case !entry.is(yaml.MappingNode):
+			d.Axes = append(d.Axes, listAxis(entry, param))
+		default:
+			values, steps := readRange(entry, param)
+			if steps.given() || d.Sample == nil {
+				d.Axes = append(d.Axes, rangeAxis(values, steps, param))
+			} else {
+				d.Sample.Ranges = append(d.Sample.Ranges, values)
+			}
+		}
+	}
+	if d.Sample != nil {
+		finishSample(fields["design"], d.Sample, info)
+	}
+	return d
+}
+
+func findParam(place input.Place, name string, info *model.Info) *model.Param {
+	k := info.Param(strings.ToLower(name))
+	if k < 0 {
+		check(place.Errorf("%s has no parameter %q; %s", info.Name, name, input.Suggest(name, paramNames(info))))
+	}
+	return &info.Params[k]
+}
+
+func paramNames(info *model.Info) []string {
+	names := make([]string, len(info.Params))
+	for k, p := range info.Params {
+		names[k] = p.Name
+	}
+	return names
+}
+
+func parseValue(place input.Place, text string, param *model.Param) float64 {
+	value, err := param.Parse(text)
+	if err != nil {
+		check(place.Errorf("%v", err))
+	}
+	return value
+}
+
+func listAxis(list node, param *model.Param) jobs.Axis {
+	axis, seen := jobs.Axis{Params: []string{param.Name}}, map[string]bool{}
+	for _, item := range list.someItems() {
+		text := param.Format(parseValue(item.Place, item.text(), param))
+		if seen[text] {
+			item.fail("%s lists %s twice; remove one", param.Name, text)
+		}
+		seen[text], axis.Values = true, append(axis.Values, text)
+	}
+	return axis
+}
+
+func readRange(n node, param *model.Param) (values jobs.Range, steps node) {
+	if !param.Numeric() {
+		n.fail("%s cannot have a range; list its values, from %s", param.Name, param.Allowed())
+	}
+	fields := n.fields("from", "to", "steps", "scale")
+	from, to := fields["from"], fields["to"]
+	values = jobs.Range{
+		Param: param.Name,
+		From:  parseValue(from.Place, from.text(), param),
+		To:    parseValue(to.Place, to.text(), param),
+		Log:   fields["scale"].word("linear", "log") == "log",
+	}
+	if values.Log && min(values.From, values.To) <= 0 {
+		n.fail("%s has a log scale, which cannot reach zero; make both ends positive", param.Name)
+	}
+	return values, fields["steps"]
+}
+
+func rangeAxis(values jobs.Range, steps node, param *model.Param) jobs.Axis {
+	if !steps.given() {
+		steps.fail("the range of %s has no steps; add steps: with the number of values, or sample it with design: sobol", param.Name)
+	}
+	n := int(steps.whole(1, jobs.MaxAxis))
+	if n == 1 && values.From != values.To {
+		steps.fail("steps counts both ends of the range of %s; give at least 2, or a single value instead of a range", param.Name)
+	}
+	axis := jobs.Axis{Params: []string{param.Name}}
+	for _, value := range values.Steps(n) {
+		if param.Kind == model.Integer {
+			value = math.Round(value)
+		}
+		axis.Values = append(axis.Values, param.Format(value))
+	}
+	if distinct := len(slices.Compact(slices.Clone(axis.Values))); distinct < n {
+		steps.fail("the range of %s gives only %d different values in %d steps; use fewer steps", param.Name, distinct, n)
+	}
+	return axis
+}
+
+func finishSample(design node, sample *jobs.Sample, info *model.Info) {
+	// In the model's order, so that the order in the spec changes no point.
+	slices.SortFunc(sample.Ranges, func(a, b jobs.Range) int { return info.Param(a.Param) - info.Param(b.Param) })
+	// Whole numbers alone would repeat.
+	isContinuous := func(r jobs.Range) bool { return info.Params[info.Param(r.Param)].Kind == model.Real && r.From != r.To }
+	if !slices.ContainsFunc(sample.Ranges, isContinuous) {
+		design.fail("a %s design has nothing to sample; give a real-valued parameter a range without steps, such as {from: 0.1, to: 0.9}", sample.Method)
+	}
+	if sample.Method == jobs.Sobol && len(sample.Ranges) > jobs.MaxSobolRanges {
+		design.fail("a Sobol design has at most %d ranges; use design: random", jobs.MaxSobolRanges)
+	}
+}

@@ -1,0 +1,150 @@
+// Package spec owns the reading of a spec: from YAML to a checked sweep.
+package spec
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"coinsweep/jobs"
+	"coinsweep/jobs/input"
+	"coinsweep/model"
+)
+
+const (
+	maxFileSize = 16 // MiB
+	defaultRuns = 100
+	defaultSeed = 1
+)
+
+// reader builds a sweep from one spec.
+type reader struct {
+	catalog model.Catalog
+	sweep   jobs.Sweep
+	// points counts those of the designs so far.
+	points float64
+}
+
+// Load reads a spec and the files that it names. Bad input gives an *input.Error.
+func Load(path string, catalog model.Catalog) (sweep *jobs.Sweep, err error) {
+	defer func() {
+		switch problem := recover().(type) {
+		case nil:
+		case failure:
+			sweep, err = nil, problem.error
+		default:
+			panic(problem)
+		}
+	}()
+	root := parse(path)
+	fields := root.fields("name", "seed", "runs", "task", "data", "models", "record", "store_runs")
+	r := reader{catalog: catalog}
+	r.sweep.Settings = jobs.Settings{
+		Name:      fields["name"].textOr(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))),
+		Seed:      seed(fields["seed"]),
+		Runs:      defaultRuns,
+		StoreRuns: fields["store_runs"].flag(),
+	}
+	if fields["runs"].given() {
+		r.sweep.Runs = fields["runs"].whole(1, jobs.MaxRuns)
+	}
+	switch task, data := fields["task"], fields["data"]; {
+	case task.given() && data.given():
+		task.fail("a data file brings its own schedule; remove either task or data")
+	case task.given():
+		r.readTasks(task)
+	case data.given():
+		r.readData(data)
+	default:
+		root.fail("the spec has no task; add task: spontaneous-recovery, or data: {file: …}")
+	}
+	r.readModels(fields["models"])
+	r.readRecord(fields["record"])
+	if r.sweep.StoreRuns && fields["record"].given() && len(fields["record"].items()) == 0 {
+		fields["store_runs"].fail("store_runs keeps the measures under record, which is empty; name a measure or remove store_runs")
+	}
+	return &r.sweep, nil
+}
+
+func parse(path string) node {
+	text, err := input.Place{}.ReadFile(path, maxFileSize)
+	check(err)
+	file := node{Place: input.Place{File: path, Line: 1}}
+	var documents []*yaml.Node
+	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
+		var document yaml.Node
+		err := decoder.Decode(&document)
+		if errors.Is(err, io.EOF) {
+			break
+		} else if problem, ok := errors.AsType[*yaml.LoadError](err); ok {
+			file.Line = problem.Mark.Line
+			file.fail("this is not valid YAML: %s; check indentation (spaces, not tabs), brackets and quotes here and just above", problem.Message)
+		} else if err != nil {
+			file.fail("this is not valid YAML: %v", err)
+		}
+		if len(document.Content) > 0 && document.Content[0].ShortTag() != "!!null" {
+			documents = append(documents, document.Content[0])
+		}
+	}
+	if len(documents) == 0 {
+		file.fail("the spec is empty; coinsweep example quickstart writes one to start from")
+	} else if len(documents) > 1 {
+		file.child(documents[1], "").fail("a second YAML document starts here; keep one spec in a file")
+	}
+	return file.child(documents[0], "the spec")
+}
+
+func seed(n node) uint64 {
+	value, err := strconv.ParseUint(n.textOr(strconv.Itoa(defaultSeed)), 10, 64)
+	if err != nil {
+		n.fail("seed cannot be %q; give a whole number that is not negative", n.text())
+	}
+	return value
+}
+
+// path resolves a file name relative to the spec.
+func (n node) path() string {
+	if filepath.IsAbs(n.text()) {
+		return n.text()
+	}
+	return filepath.Join(filepath.Dir(n.File), n.text())
+}
+
+// readRecord gives each design those of the listed measures that its model has.
+func (r *reader) readRecord(record node) {
+	var wanted, offered []string
+	for _, d := range r.sweep.Designs {
+		for _, m := range r.catalog.Find(d.Model).Info().Measures {
+			if !slices.Contains(offered, m.Name) {
+				offered = append(offered, m.Name)
+			}
+		}
+	}
+	if record.given() {
+		for _, item := range record.items() {
+			name := strings.ToLower(item.text())
+			if !slices.Contains(offered, name) {
+				item.fail("no model in this spec has a measure %q; %s", item.text(), input.Suggest(name, offered))
+			}
+			wanted = append(wanted, name)
+		}
+	}
+	for k := range r.sweep.Designs {
+		d := &r.sweep.Designs[k]
+		d.Record = []string{}
+		for position, m := range r.catalog.Find(d.Model).Info().Measures {
+			if slices.Contains(wanted, m.Name) || !record.given() && position == 0 {
+				d.Record = append(d.Record, m.Name)
+			}
+		}
+		if len(wanted) > 0 && len(d.Record) == 0 && !r.sweep.Scored() {
+			record.fail("%s has none of these measures, so its runs would store nothing; add %s", d.Model, r.catalog.Find(d.Model).Info().Measures[0].Name)
+		}
+	}
+}

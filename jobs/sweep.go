@@ -1,0 +1,101 @@
+// Package jobs owns the way from a sweep to its points and jobs, with their identities and seeds.
+//
+// A sweep is all that one spec asks for. A point is one model with one set of
+// parameter values, on one task. A run is one simulated learner at a point. A
+// job is the share of a sweep that a worker takes at one time.
+package jobs
+
+import (
+	"coinsweep/jobs/data"
+	"coinsweep/model"
+)
+
+// Limits of a sweep.
+const (
+	MaxRuns   = 10_000_000
+	MaxPoints = 1_000_000_000_000
+	// MaxAxis limits the values of one list or range, and the rows of a table.
+	MaxAxis = 1_000_000
+)
+
+// A Sweep holds all that a worker needs.
+type Sweep struct {
+	Settings
+	Tasks []Task
+}
+
+// Settings is the resolved spec, as the manifest records it.
+type Settings struct {
+	Name      string `json:"name"`
+	Seed      uint64 `json:"seed"`
+	Runs      int64  `json:"runs"`
+	StoreRuns bool   `json:"store_runs"`
+	// Data is nil unless the task comes from a file.
+	Data *data.Summary `json:"data,omitempty"`
+	// Schedules spells out each task that does not.
+	Schedules map[string]string `json:"tasks,omitempty"`
+	Designs   []Design          `json:"designs"`
+}
+
+// A Task is a named task and the people who did it. One that does not come from
+// a file has one participant, with no name and no adaptation.
+type Task struct {
+	Name    string
+	Cohorts []Cohort
+}
+
+// A Cohort is the participants who had the same schedule. They share its runs.
+type Cohort struct {
+	Schedule model.Schedule
+	Members  []data.Participant
+	// Digest identifies the schedule in seeds.
+	Digest [32]byte
+}
+
+// DataTask is the name of the task that a data file gives.
+const DataTask = "data"
+
+// NewTask groups participants into cohorts.
+func NewTask(name string, participants []data.Participant) Task {
+	task, places := Task{Name: name}, map[[32]byte]int{}
+	for _, p := range participants {
+		digest := hash("schedule", p.Schedule.String())
+		if len(p.Schedule) == 0 {
+			digest = hash("task", name)
+		}
+		k, known := places[digest]
+		if !known {
+			k, places[digest] = len(task.Cohorts), len(task.Cohorts)
+			task.Cohorts = append(task.Cohorts, Cohort{Schedule: p.Schedule, Digest: digest})
+		}
+		p.Schedule = nil // the cohort has it
+		task.Cohorts[k].Members = append(task.Cohorts[k].Members, p)
+	}
+	return task
+}
+
+// Scored reports whether the sweep has responses to score.
+func (s *Settings) Scored() bool { return s.Data != nil && s.Data.Sign != "" }
+
+// A Design is a set of points of one model on one task: every combination of
+// one row from each axis and, if there is one, a point of the sample.
+type Design struct {
+	Label   string   `json:"label"`
+	Model   string   `json:"model"`
+	Version int      `json:"model_version"`
+	Task    string   `json:"task"`
+	Record  []string `json:"record"`
+	Axes    []Axis   `json:"axes"`
+	Sample  *Sample  `json:"sample,omitempty"`
+}
+
+// An Axis gives values to some parameters. A list, a range or a fixed value has
+// one parameter, and a table of points has several.
+type Axis struct {
+	Params []string `json:"params"`
+	// Values holds the rows one after another, as model.Param.Format spells them.
+	Values []string `json:"values"`
+}
+
+// Len returns the number of rows.
+func (a *Axis) Len() int { return len(a.Values) / len(a.Params) }

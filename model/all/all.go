@@ -1,0 +1,17 @@
+// Package all owns the list of the models that ship with coinsweep.
+package all
+
+import (
+	"coinsweep/model"
+	"coinsweep/model/coin"
+	"coinsweep/model/rates"
+)
+
+// Models returns the built-in models.
+func Models() model.Catalog {
+	return model.Catalog{
+		coin.Model{},
+		rates.Single,
+		rates.Dual,
+	}
+}

@@ -1,0 +1,45 @@
+// Package score owns the likelihood of a participant's responses, and its standard error.
+package score
+
+import (
+	"math"
+
+	"coinsweep/model/fmath"
+)
+
+// leastVariance keeps the likelihood of a perfect prediction finite.
+const leastVariance = 1e-12
+
+// Noise is Gaussian noise on the responses. The zero Noise takes, for each run,
+// the variance that makes the responses most likely.
+type Noise struct{ variance, logScale float64 }
+
+// NoiseOf returns noise with a standard deviation, or the zero Noise if that is NaN.
+func NoiseOf(sd float64) Noise {
+	if math.IsNaN(sd) {
+		return Noise{}
+	}
+	return withVariance(float64(sd * sd))
+}
+
+func withVariance(variance float64) Noise {
+	return Noise{variance, fmath.Log(2 * math.Pi * variance)}
+}
+
+// LogLikelihood scores the responses that are not NaN against one run's predictions.
+func (noise Noise) LogLikelihood(responses, predictions []float64) float64 {
+	var n, squares float64
+	for t, response := range responses {
+		if !math.IsNaN(response) {
+			miss := response - predictions[t]
+			n, squares = n+1, fmath.MulAdd(miss, miss, squares)
+		}
+	}
+	if n == 0 {
+		return 0
+	}
+	if noise.variance == 0 {
+		noise = withVariance(max(squares/n, leastVariance))
+	}
+	return float64(-0.5 * fmath.MulAdd(n, noise.logScale, squares/noise.variance))
+}

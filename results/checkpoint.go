@@ -1,0 +1,136 @@
+package results
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"io"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/apache/arrow/go/v15/arrow"
+)
+
+// Due reports whether it is time for a checkpoint. Each one copies the tables that
+// are single files, so the shards must first outweigh those, which keeps the total cost linear.
+func (f *Folder) Due() bool {
+	const enough, longest = 64 << 20, 10 * time.Minute
+	copied := f.pending.partBytes
+	for _, table := range []Table{Points, Scores} {
+		if file := f.manifest.file(table); file != nil {
+			copied += file.Bytes
+		}
+	}
+	return f.pending.wholeBytes >= max(enough, copied) ||
+		len(f.pending.whole) > 0 && copied < enough && time.Since(f.lastCheckpoint) > longest
+}
+
+// Current reports whether the tables show all that is finished.
+func (f *Folder) Current() bool { return len(f.pending.whole) == 0 && f.manifest.file(Points) != nil }
+
+// Checkpoint compacts the whole shards into the tables, in the order of their
+// points. The points must be those of Finished, in order.
+func (f *Folder) Checkpoint(status Status, columns *PointColumns, points iter.Seq[Point]) error {
+	next := f.manifest
+	next.Status, next.Checkpoint, next.Finished, next.Files = status, next.Checkpoint+1, f.Finished(), slices.Clone(next.Files)
+	slices.SortFunc(f.pending.whole, func(a, b entry) int {
+		return cmp.Or(cmp.Compare(a.design, b.design), cmp.Compare(a.points[0].From, b.points[0].From))
+	})
+	err := f.stageTable(&next, Points, columns.schema, nil, func(write writeFunc) error { return columns.write(points, write) })
+	for _, table := range []Table{Trials, Runs, Scores} {
+		if err == nil {
+			err = f.compact(&next, table)
+		}
+	}
+	if err != nil {
+		return err
+	}
+
+	carried := pending{parts: map[pointKey]map[Part]entry{}}
+	journal, err := f.carryParts(&next, &carried)
+	if err != nil {
+		return err
+	}
+	if err := f.commit(&next); err != nil {
+		return errors.Join(err, journal.file.Close())
+	}
+	old := f.journal.file
+	f.journal, f.pending, f.lastCheckpoint = journal, carried, time.Now()
+	return errors.Join(old.Close(), os.Remove(old.Name()))
+}
+
+func (f *Folder) compact(next *Manifest, table Table) error {
+	coverage, schema := f.pending.coverage(table), schemas[table]
+	if len(coverage) == 0 {
+		return nil
+	}
+	extend := table == Scores && f.manifest.file(Scores) != nil
+	if extend {
+		coverage = f.Stored(table)
+	}
+	return f.stageTable(next, table, schema, coverage, func(write writeFunc) error {
+		if extend {
+			if err := f.read(table, schema, nil, write); err != nil {
+				return err
+			}
+		}
+		return f.eachFile(table, func(file []byte) error { return readParquet(bytes.NewReader(file), schema, nil, write) })
+	})
+}
+
+// eachFile passes on the whole shards' files for one table.
+func (f *Folder) eachFile(table Table, use func([]byte) error) error {
+	for _, e := range f.pending.whole {
+		for _, at := range e.extents {
+			shard, err := f.journal.read(at)
+			if err == nil && shard.Files[table] != nil {
+				err = use(shard.Files[table])
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (f *Folder) stageTable(next *Manifest, table Table, schema *arrow.Schema, points Coverage, fill func(writeFunc) error) error {
+	var rows int64
+	file, err := f.stage(table.file(next.Checkpoint), func(w io.Writer) (err error) {
+		rows, err = writeParquet(w, schema, fill)
+		return err
+	})
+	file.Table, file.Rows, file.Points = table, rows, points
+	next.Files = append(slices.DeleteFunc(next.Files, func(old File) bool { return old.Path == file.Path }), file)
+	return err
+}
+
+// carryParts starts the next journal with the parts of the points that are still to be finished.
+func (f *Folder) carryParts(next *Manifest, carried *pending) (*journal, error) {
+	path := filepath.Join(f.dir, workName, journalName(next.Checkpoint))
+	file, err := os.Create(path)
+	if err != nil {
+		return nil, err
+	}
+	j := &journal{file: file}
+	if next.Complete {
+		return j, nil
+	}
+	for _, parts := range f.pending.parts {
+		for _, e := range parts {
+			shard, err := f.journal.read(e.extents[0])
+			var at extent
+			if err == nil {
+				at, err = j.append(shard)
+			}
+			if err != nil {
+				return nil, errors.Join(err, file.Close())
+			}
+			carried.index(shard, at)
+		}
+	}
+	return j, nil
+}

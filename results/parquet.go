@@ -1,0 +1,96 @@
+package results
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow/go/v15/arrow/array"
+	"github.com/apache/arrow/go/v15/arrow/memory"
+	"github.com/apache/arrow/go/v15/parquet"
+	"github.com/apache/arrow/go/v15/parquet/compress"
+	"github.com/apache/arrow/go/v15/parquet/file"
+	"github.com/apache/arrow/go/v15/parquet/pqarrow"
+)
+
+const (
+	batchRows    = 1 << 14
+	rowGroupRows = 1 << 18
+)
+
+type writeFunc func(arrow.Record) error
+
+// writeParquet writes the records that fill gives, and returns their number of rows.
+// It uses Snappy, which every build of R's arrow can read.
+func writeParquet(to io.Writer, schema *arrow.Schema, fill func(writeFunc) error) (rows int64, err error) {
+	properties := parquet.NewWriterProperties(
+		parquet.WithRootRepetition(parquet.Repetitions.Required),
+		parquet.WithCompression(compress.Codecs.Snappy),
+		parquet.WithMaxRowGroupLength(rowGroupRows),
+		parquet.WithDictionaryFor("mean", false), parquet.WithDictionaryFor("sd", false), parquet.WithDictionaryFor("value", false),
+		parquet.WithDictionaryFor("loglik", false), parquet.WithDictionaryFor("loglik_se", false),
+	)
+	// Arrow closes a writer that can be closed, and panics if a write fails.
+	sink := &quietWriter{to: to}
+	writer, err := pqarrow.NewFileWriter(schema, sink, properties, pqarrow.DefaultWriterProps())
+	if err != nil {
+		return 0, err
+	}
+	err = fill(func(record arrow.Record) error {
+		rows += record.NumRows()
+		if err := writer.WriteBuffered(record); err != nil {
+			return err
+		}
+		return sink.err
+	})
+	if err == nil {
+		err = errors.Join(writer.Close(), sink.err)
+	}
+	return rows, err
+}
+
+// A quietWriter keeps its first error, and then discards what it is given.
+type quietWriter struct {
+	to  io.Writer
+	err error
+}
+
+func (w *quietWriter) Write(p []byte) (int, error) {
+	if w.err == nil {
+		_, w.err = w.to.Write(p)
+	}
+	return len(p), nil
+}
+
+// readParquet passes on some columns of a file, or all for nil, a batch at a time. The caller
+// has compared the file with its checksum: damage can make Arrow panic beyond recovery.
+func readParquet(from parquet.ReaderAtSeeker, schema *arrow.Schema, columns []int, use writeFunc) error {
+	source, err := file.NewParquetReader(from)
+	if err != nil {
+		return err
+	}
+	reader, err := pqarrow.NewFileReader(source, pqarrow.ArrowReadProperties{BatchSize: min(max(source.NumRows(), 1), batchRows)}, memory.DefaultAllocator)
+	if err != nil {
+		return err
+	}
+	// A context that can be cancelled would make Arrow panic.
+	records, err := reader.GetRecordReader(context.Background(), columns, nil)
+	if err != nil {
+		return err
+	}
+	defer records.Release()
+	for records.Next() {
+		// The reader's own schema has metadata that a writer would take for a difference.
+		record := array.NewRecord(schema, records.Record().Columns(), records.Record().NumRows())
+		err := use(record)
+		record.Release()
+		if err != nil {
+			return err
+		}
+	}
+	if err := records.Err(); !errors.Is(err, io.EOF) {
+		return err
+	}
+	return nil
+}

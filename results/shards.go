@@ -1,0 +1,110 @@
+package results
+
+import (
+	"slices"
+
+	"coinsweep/results/span"
+)
+
+// A Part is some runs of some cohorts at one point.
+type Part struct{ Cohorts, Runs span.Range }
+
+// A Shard holds all the rows that some points have in some tables, or else the work of a Part.
+type Shard struct {
+	Design int
+	Points span.Set
+	Tables []Table
+	Files  Files
+
+	// Part is set if the shard is a part of its one point. Tallies then holds its statistics.
+	Part    *Part
+	Tallies []byte
+	// Parts is set if the shard finishes a point from parts, whose files count as its own.
+	Parts []Part
+}
+
+// pending indexes the shards in the journal.
+type pending struct {
+	whole []entry
+	// parts holds those of the points that are not whole yet.
+	parts map[pointKey]map[Part]entry
+	// wholeBytes is what a checkpoint would compact, and partBytes what it would carry over.
+	wholeBytes, partBytes int64
+}
+
+type pointKey struct {
+	design int
+	point  int64
+}
+
+type entry struct {
+	design int
+	points span.Set
+	tables []Table
+	// extents are those of the shard's parts, then its own.
+	extents []extent
+}
+
+func (p *pending) index(shard *Shard, at extent) {
+	e, key := entry{shard.Design, shard.Points, shard.Tables, nil}, pointKey{shard.Design, shard.Points[0].From}
+	if shard.Part != nil {
+		if p.parts[key] == nil {
+			p.parts[key] = map[Part]entry{}
+		}
+		e.extents = []extent{at}
+		p.parts[key][*shard.Part], p.partBytes = e, p.partBytes+at.size
+		return
+	}
+	for _, part := range shard.Parts {
+		e.extents = append(e.extents, p.parts[key][part].extents...)
+	}
+	for _, part := range p.parts[key] {
+		p.wholeBytes, p.partBytes = p.wholeBytes+part.extents[0].size, p.partBytes-part.extents[0].size
+	}
+	delete(p.parts, key)
+	e.extents = append(e.extents, at)
+	p.whole, p.wholeBytes = append(p.whole, e), p.wholeBytes+at.size
+}
+
+// coverage returns the points of the whole shards that fill a table. All fill Points.
+func (p *pending) coverage(table Table) Coverage {
+	var shards []Coverage
+	for _, e := range p.whole {
+		if table == Points || slices.Contains(e.tables, table) {
+			shards = append(shards, Coverage{e.design: e.points})
+		}
+	}
+	return Coverage{}.Union(shards...)
+}
+
+// Add keeps a shard of at least one point.
+func (f *Folder) Add(shard *Shard) error {
+	at, err := f.journal.append(shard)
+	if err == nil {
+		f.pending.index(shard, at)
+	}
+	return err
+}
+
+// HasPart reports whether a part was done, for the same tables.
+func (f *Folder) HasPart(design int, point int64, part Part, tables []Table) bool {
+	e, ok := f.pending.parts[pointKey{design, point}][part]
+	return ok && slices.Equal(e.tables, tables)
+}
+
+// Tallies returns the statistics of a part that was done.
+func (f *Folder) Tallies(design int, point int64, part Part) ([]byte, error) {
+	shard, err := f.journal.read(f.pending.parts[pointKey{design, point}][part].extents[0])
+	if err != nil {
+		return nil, err
+	}
+	return shard.Tallies, nil
+}
+
+// Finished returns the points that were computed, including those that await a checkpoint.
+func (f *Folder) Finished() Coverage { return f.manifest.Finished.Union(f.pending.coverage(Points)) }
+
+// Stored returns the points whose rows a table has, or will have after a checkpoint.
+func (f *Folder) Stored(table Table) Coverage {
+	return f.manifest.Stored(table).Union(f.pending.coverage(table))
+}

@@ -1,0 +1,156 @@
+package worker
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"coinsweep/jobs"
+	"coinsweep/model"
+	"coinsweep/model/score"
+	"coinsweep/results"
+	"coinsweep/worker/tally"
+)
+
+// Execute does one job. A point that goes wrong is a failure in the result, not an error.
+func Execute(ctx context.Context, grid *jobs.Grid, job jobs.Job) (jobs.Result, error) {
+	result, rows, part := jobs.Result{Job: job.ID}, results.NewRows(job.Tables), grid.Whole()
+	if job.Part != nil {
+		part = *job.Part
+	}
+	for number := range job.Points.All() {
+		p := point{grid: grid, values: grid.Values(number), keepRuns: slices.Contains(job.Tables, results.Runs)}
+		id := grid.PointID(p.values)
+		err := p.simulate(ctx, part)
+		switch {
+		case ctx.Err() != nil:
+			return result, ctx.Err()
+		case err == nil && job.Part != nil:
+			result.Tallies, err = tally.Encode(p.tallies)
+		case err == nil:
+			err = tally.AddRows(rows, grid, id, p.tallies)
+		}
+		if err != nil {
+			result.Failures = append(result.Failures, jobs.Failure{Point: number, Reason: err.Error()})
+			continue
+		}
+		p.addRuns(rows, id)
+	}
+	var err error
+	result.Files, err = rows.Encode()
+	return result, err
+}
+
+// A point holds its results until all its runs have succeeded.
+type point struct {
+	grid     *jobs.Grid
+	values   model.Values
+	keepRuns bool
+
+	tallies []*tally.Tally
+	kept    []keptSeries
+}
+
+type keptSeries struct {
+	cohort  *jobs.Cohort
+	run     int64
+	measure string
+	model.Series
+}
+
+func (p *point) simulate(ctx context.Context, part jobs.Part) (err error) {
+	defer func() {
+		if problem := recover(); problem != nil {
+			err = fmt.Errorf("the model panicked: %v", problem)
+		}
+	}()
+	for c := part.Cohorts.From; c < part.Cohorts.To && err == nil; c++ {
+		cohort := &p.grid.Task.Cohorts[c]
+		if err = p.simulateCohort(ctx, cohort, part.Runs.From, part.Runs.To); err != nil && cohort.Members[0].ID != "" {
+			err = fmt.Errorf("participant %q: %w", cohort.Members[0].ID, err)
+		}
+	}
+	return err
+}
+
+func (p *point) simulateCohort(ctx context.Context, cohort *jobs.Cohort, from, to int64) error {
+	simulation, err := p.grid.Model.Prepare(p.grid.Setup(p.values, cohort))
+	if err != nil {
+		return err
+	}
+	var fold tally.Fold
+	seeds, scorer := p.grid.Seeds(p.values, cohort), p.newScorer(cohort)
+	for run := from; run < to && ctx.Err() == nil; run++ {
+		series, err := simulation.Run(ctx, seeds.Run(run))
+		if err == nil {
+			err = checkFinite(series, p.grid.Measures)
+		}
+		if err == nil {
+			err = scorer.score(series)
+		}
+		if err != nil {
+			return fmt.Errorf("run %d: %w", run+1, err)
+		}
+		fold.AddRun(series[:len(p.grid.Record)], scorer.logLikelihoods)
+		for k, measure := range p.grid.Record {
+			if p.keepRuns {
+				copied := model.Series{Cells: slices.Clone(series[k].Cells), Values: slices.Clone(series[k].Values)}
+				p.kept = append(p.kept, keptSeries{cohort, run + 1, measure, copied})
+			}
+		}
+	}
+	if ctx.Err() == nil {
+		p.tallies = append(p.tallies, fold.Total())
+	}
+	return ctx.Err()
+}
+
+func checkFinite(series []model.Series, measures []string) error {
+	for k, measure := range measures {
+		if len(series[k].Values) != len(series[k].Cells) {
+			return fmt.Errorf("%s has %d values for %d cells", measure, len(series[k].Values), len(series[k].Cells))
+		}
+		if cell := slices.IndexFunc(series[k].Values, tally.NotFinite); cell >= 0 {
+			return fmt.Errorf("%s is %v on trial %d", measure, series[k].Values[cell], series[k].Cells[cell].Trial)
+		}
+	}
+	return nil
+}
+
+func (p *point) addRuns(rows *results.Rows, pointID string) {
+	for _, kept := range p.kept {
+		for _, member := range kept.cohort.Members {
+			rows.AddRun(results.Key{PointID: pointID, Participant: member.ID, Group: member.Group}, kept.measure, kept.Series, kept.run)
+		}
+	}
+}
+
+// A scorer holds one run's log-likelihood for each member of a cohort, or for none if there are no responses.
+type scorer struct {
+	cohort         *jobs.Cohort
+	noise          score.Noise
+	output         int
+	logLikelihoods []float64
+}
+
+func (p *point) newScorer(cohort *jobs.Cohort) scorer {
+	if cohort.Members[0].Adaptation == nil {
+		return scorer{}
+	}
+	info := p.values.Info
+	s := scorer{cohort: cohort, output: slices.Index(p.grid.Measures, info.Measures[0].Name), logLikelihoods: make([]float64, len(cohort.Members))}
+	if info.Noise != "" {
+		s.noise = score.NoiseOf(p.values.Get(info.Noise))
+	}
+	return s
+}
+
+func (s *scorer) score(series []model.Series) error {
+	for m := range s.logLikelihoods {
+		s.logLikelihoods[m] = s.noise.LogLikelihood(s.cohort.Members[m].Adaptation, series[s.output].Values)
+		if tally.NotFinite(s.logLikelihoods[m]) {
+			return fmt.Errorf("the log-likelihood is %v, because the output diverges", s.logLikelihoods[m])
+		}
+	}
+	return nil
+}
