@@ -1,0 +1,117 @@
+//go:build unix
+
+// Bench measures COIN through the command line, beside a baseline, and prints
+// the ratios. Run it from the repository's root; docs/performance.md gives the method.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+)
+
+// repeats is how many times each ratio is measured. The median is printed.
+const repeats = 3
+
+type bench struct {
+	dir       string
+	coinsweep string
+	// yardstick is empty if the baseline is the portable build.
+	yardstick, portable string
+}
+
+func main() {
+	log.SetFlags(0)
+	yardstick := flag.String("yardstick", "", "the folder of a scalar COIN in Go; without it, the baseline is the portable path")
+	published := flag.String("published", "", "a CSV file of published parameter sets, to time each of them")
+	flag.Parse()
+
+	b := bench{dir: must(os.MkdirTemp("", "coinsweep-bench"))}
+	defer func() { check(os.RemoveAll(b.dir)) }()
+	b.coinsweep = b.build("coinsweep", "cmd/coinsweep")
+	baseline := "portable"
+	if exists(*yardstick) {
+		b.yardstick, baseline = b.build("yardstick", *yardstick), "yardstick"
+	} else {
+		b.portable = b.build("portable", "cmd/coinsweep", "-tags=purego")
+	}
+
+	fmt.Printf("%-34s %10s %10s %7s  %s\n", "CPU ms per run, one worker", "coinsweep", baseline, "ratio", "target")
+	for k, c := range cases() {
+		target := 10
+		if k == 0 {
+			target = 15
+		}
+		b.print(b.compare(c, repeats), target)
+	}
+	if exists(*published) {
+		var all []comparison
+		for _, c := range publishedCases(*published) {
+			all = append(all, b.compare(c, 1))
+		}
+		slices.SortFunc(all, byRatio)
+		for k, place := range []int{0, len(all) / 2, len(all) - 1} {
+			c := all[place]
+			c.name = fmt.Sprintf("%s of %d published sets (%s)", [...]string{"worst", "median", "best"}[k], len(all), c.name)
+			b.print(c, 10)
+		}
+	}
+	fmt.Println()
+	b.scaling()
+	b.quickstart()
+}
+
+func (b *bench) print(c comparison, target int) {
+	fmt.Printf("%-34s %10.2f %10.1f %7.1f", c.name, c.ours, c.baseline, c.ratio())
+	if b.yardstick != "" {
+		fmt.Printf("  at least %d", target)
+	}
+	fmt.Println()
+}
+
+func (b *bench) scaling() {
+	short := cases()[0]
+	for _, long := range longCases() {
+		fmt.Printf("%-45s %7.2f times the cost, at most 13\n", long.name,
+			median(func() float64 { return b.perRun(b.coinsweep, long, 200) / b.perRun(b.coinsweep, short, 2000) }))
+	}
+	const runs = 8000
+	fmt.Printf("%-45s %7.2f times as fast, at least 1.85\n", "two cores against one", median(func() float64 {
+		return b.sweep(b.coinsweep, short, runs, 1).wall.Seconds() / b.sweep(b.coinsweep, short, runs, 2).wall.Seconds()
+	}))
+}
+
+func (b *bench) quickstart() {
+	b.run(nil, b.coinsweep, "example", "quickstart")
+	used := b.run(nil, b.coinsweep, "run", "quickstart.yaml", "--out", filepath.Join(b.dir, "quickstart"))
+	fmt.Printf("%-45s %7.0f MB at its peak, under 300; %v, under a minute\n", "quickstart", used.peakBytes/1e6, used.wall.Round(time.Second))
+}
+
+func median(measure func() float64) float64 {
+	values := make([]float64, repeats)
+	for k := range values {
+		values[k] = measure()
+	}
+	slices.Sort(values)
+	return values[repeats/2]
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func check(err error) {
+	if err != nil {
+		log.Panic(err)
+	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
