@@ -7,111 +7,171 @@ package coin
 import "coinsweep/model/vec"
 
 //go:noescape
+func startAVX512(blocks *block, n int, s *shared)
+
+//go:noescape
 func startAVX2(blocks *block, n int, s *shared)
 
 func start(blocks []block, s *shared) {
-	if vec.Accelerated && len(blocks) > 0 {
+	switch {
+	case len(blocks) > 0 && vec.Chosen == vec.AVX512:
+		startAVX512(&blocks[0], len(blocks), s)
+	case len(blocks) > 0 && vec.Chosen == vec.AVX2:
 		startAVX2(&blocks[0], len(blocks), s)
-	} else {
+	default:
 		startPortable(blocks, s)
 	}
 }
 
 //go:noescape
+func readStatesAVX512(blocks *block, n int, s *shared)
+
+//go:noescape
 func readStatesAVX2(blocks *block, n int, s *shared)
 
 func readStates(blocks []block, s *shared) {
-	if vec.Accelerated && len(blocks) > 0 {
+	switch {
+	case len(blocks) > 0 && vec.Chosen == vec.AVX512:
+		readStatesAVX512(&blocks[0], len(blocks), s)
+	case len(blocks) > 0 && vec.Chosen == vec.AVX2:
 		readStatesAVX2(&blocks[0], len(blocks), s)
-	} else {
+	default:
 		readStatesPortable(blocks, s)
 	}
 }
 
 //go:noescape
+func readMostProbableAVX512(blocks *block, n int, s *shared)
+
+//go:noescape
 func readMostProbableAVX2(blocks *block, n int, s *shared)
 
 func readMostProbable(blocks []block, s *shared) {
-	if vec.Accelerated && len(blocks) > 0 {
+	switch {
+	case len(blocks) > 0 && vec.Chosen == vec.AVX512:
+		readMostProbableAVX512(&blocks[0], len(blocks), s)
+	case len(blocks) > 0 && vec.Chosen == vec.AVX2:
 		readMostProbableAVX2(&blocks[0], len(blocks), s)
-	} else {
+	default:
 		readMostProbablePortable(blocks, s)
 	}
 }
 
 //go:noescape
+func readMostResponsibleAVX512(blocks *block, n int, s *shared)
+
+//go:noescape
 func readMostResponsibleAVX2(blocks *block, n int, s *shared)
 
 func readMostResponsible(blocks []block, s *shared) {
-	if vec.Accelerated && len(blocks) > 0 {
+	switch {
+	case len(blocks) > 0 && vec.Chosen == vec.AVX512:
+		readMostResponsibleAVX512(&blocks[0], len(blocks), s)
+	case len(blocks) > 0 && vec.Chosen == vec.AVX2:
 		readMostResponsibleAVX2(&blocks[0], len(blocks), s)
-	} else {
+	default:
 		readMostResponsiblePortable(blocks, s)
 	}
 }
 
 //go:noescape
+func keepStatesAVX512(blocks *block, n int, s *shared)
+
+//go:noescape
 func keepStatesAVX2(blocks *block, n int, s *shared)
 
 func keepStates(blocks []block, s *shared) {
-	if vec.Accelerated && len(blocks) > 0 {
+	switch {
+	case len(blocks) > 0 && vec.Chosen == vec.AVX512:
+		keepStatesAVX512(&blocks[0], len(blocks), s)
+	case len(blocks) > 0 && vec.Chosen == vec.AVX2:
 		keepStatesAVX2(&blocks[0], len(blocks), s)
-	} else {
+	default:
 		keepStatesPortable(blocks, s)
 	}
 }
 
 //go:noescape
+func countContextsAVX512(blocks *block, n int, s *shared)
+
+//go:noescape
 func countContextsAVX2(blocks *block, n int, s *shared)
 
 func countContexts(blocks []block, s *shared) {
-	if vec.Accelerated && len(blocks) > 0 {
+	switch {
+	case len(blocks) > 0 && vec.Chosen == vec.AVX512:
+		countContextsAVX512(&blocks[0], len(blocks), s)
+	case len(blocks) > 0 && vec.Chosen == vec.AVX2:
 		countContextsAVX2(&blocks[0], len(blocks), s)
-	} else {
+	default:
 		countContextsPortable(blocks, s)
 	}
 }
 
 //go:noescape
+func predictAVX512(blocks *block, n int, s *shared)
+
+//go:noescape
 func predictAVX2(blocks *block, n int, s *shared)
 
 func predict(blocks []block, s *shared) {
-	if vec.Accelerated && len(blocks) > 0 {
+	switch {
+	case len(blocks) > 0 && vec.Chosen == vec.AVX512:
+		predictAVX512(&blocks[0], len(blocks), s)
+	case len(blocks) > 0 && vec.Chosen == vec.AVX2:
 		predictAVX2(&blocks[0], len(blocks), s)
-	} else {
+	default:
 		predictPortable(blocks, s)
 	}
 }
 
 //go:noescape
+func learnAVX512(blocks *block, n int, s *shared)
+
+//go:noescape
 func learnAVX2(blocks *block, n int, s *shared)
 
 func learn(blocks []block, s *shared) {
-	if vec.Accelerated && len(blocks) > 0 {
+	switch {
+	case len(blocks) > 0 && vec.Chosen == vec.AVX512:
+		learnAVX512(&blocks[0], len(blocks), s)
+	case len(blocks) > 0 && vec.Chosen == vec.AVX2:
 		learnAVX2(&blocks[0], len(blocks), s)
-	} else {
+	default:
 		learnPortable(blocks, s)
 	}
 }
 
 //go:noescape
+func weighAVX512(blocks *block, n int, s *shared)
+
+//go:noescape
 func weighAVX2(blocks *block, n int, s *shared)
 
 func weigh(blocks []block, s *shared) {
-	if vec.Accelerated && len(blocks) > 0 {
+	switch {
+	case len(blocks) > 0 && vec.Chosen == vec.AVX512:
+		weighAVX512(&blocks[0], len(blocks), s)
+	case len(blocks) > 0 && vec.Chosen == vec.AVX2:
 		weighAVX2(&blocks[0], len(blocks), s)
-	} else {
+	default:
 		weighPortable(blocks, s)
 	}
 }
 
 //go:noescape
+func scaleWeightAVX512(blocks *block, n int, s *shared)
+
+//go:noescape
 func scaleWeightAVX2(blocks *block, n int, s *shared)
 
 func scaleWeight(blocks []block, s *shared) {
-	if vec.Accelerated && len(blocks) > 0 {
+	switch {
+	case len(blocks) > 0 && vec.Chosen == vec.AVX512:
+		scaleWeightAVX512(&blocks[0], len(blocks), s)
+	case len(blocks) > 0 && vec.Chosen == vec.AVX2:
 		scaleWeightAVX2(&blocks[0], len(blocks), s)
-	} else {
+	default:
 		scaleWeightPortable(blocks, s)
 	}
 }

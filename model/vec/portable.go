@@ -2,5 +2,4 @@
 
 package vec
 
-// Accelerated is false because this build has only the kernels' portable bodies.
-var Accelerated = false
+func fastest() Body { return Portable }

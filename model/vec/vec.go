@@ -3,13 +3,28 @@
 //
 // A kernel is an ordinary Go method that describes the work of one lane. The
 // Go compiler turns it into the portable body and the vectorize command turns
-// it into the AVX2 body. docs/kernels.md lists the Go that a kernel may use.
+// it into the AVX2 and AVX-512 bodies. docs/kernels.md lists the Go that a kernel may use.
 package vec
 
 import "unsafe"
 
 // Width is the number of lanes in a column, whatever the processor's own width.
 const Width = 16
+
+// Body is one of the forms of a kernel, which all give the same bits.
+type Body int
+
+// A processor that can run one body can run those before it.
+const (
+	Portable Body = iota
+	AVX2
+	AVX512
+)
+
+func (b Body) String() string { return [...]string{"portable", "AVX2", "AVX-512"}[b] }
+
+// Chosen is the body that kernels run: the fastest that the processor and the build allow. Only tests change it.
+var Chosen = fastest()
 
 // Lane is a position in a column.
 type Lane int

@@ -15,6 +15,7 @@ type assembly struct {
 // routine is one kernel being printed.
 type routine struct {
 	*program
+	*target
 	file       *assembly
 	body       bytes.Buffer
 	spillBytes int64
@@ -32,8 +33,8 @@ func (r *routine) label(b *block) {
 
 // The frame has one column to spare, so that BX can be rounded up to a cache line.
 const routineTemplate = `
-// func %[1]sAVX2(blocks *%[2]s, n int, s *%[3]s)
-TEXT ·%[1]sAVX2(SB), 0, $%[4]d-24
+// func %[1]s(blocks *%[2]s, n int, s *%[3]s)
+TEXT ·%[1]s(SB), 0, $%[4]d-24
 	MOVQ blocks+0(FP), SI
 	MOVQ n+8(FP), CX
 	MOVQ s+16(FP), DI
@@ -48,13 +49,13 @@ next:
 	RET
 `
 
-func (f *assembly) add(k kernel, p *program) {
-	r := &routine{program: p, file: f}
+func (f *assembly) add(k kernel, p *program, t *target) {
+	r := &routine{program: p, target: t, file: f}
 	for _, b := range p.blocks {
 		r.printBlock(b)
 	}
 	frame := p.frameBytes + r.spillBytes + columnBytes
-	fmt.Fprintf(&f.routines, routineTemplate, k.Name, k.Block, k.Shared, frame, &r.body, k.blockSize)
+	fmt.Fprintf(&f.routines, routineTemplate, k.Name+t.Name, k.Block, k.Shared, frame, &r.body, k.blockSize)
 }
 
 // constant returns a memory operand that holds bits in every lane.

@@ -1,4 +1,4 @@
-// Vectorize writes the AVX2 bodies of the kernels in the current package.
+// Vectorize writes the AVX2 and AVX-512 bodies of the kernels in the current package.
 //
 // A kernel is a method marked with a //vec:kernel line:
 //
@@ -16,6 +16,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"strings"
 )
 
 func main() {
@@ -44,14 +45,16 @@ func generate(dir string) (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var file assembly
-	for _, k := range source.kernels {
-		program, err := translate(source, k)
-		if err != nil {
-			return nil, err
+	for _, t := range targets {
+		var file assembly
+		for _, k := range source.kernels {
+			program, err := translate(source, k, t)
+			if err != nil {
+				return nil, err
+			}
+			file.add(k, program, t)
 		}
-		file.add(k, program)
+		files["kernels_gen_"+strings.ToLower(t.Name)+"_amd64.s"] = file.text()
 	}
-	files["kernels_gen_amd64.s"] = file.text()
 	return files, nil
 }

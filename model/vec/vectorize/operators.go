@@ -123,6 +123,9 @@ func (t *translator) intrinsic(c *ast.CallExpr) *node {
 		return t.compute("VMAXPS", b, a)
 	case "math/bits.RotateLeft32":
 		x, count := argument(0), argument(1)
+		if t.to == avx512 {
+			return t.shift(c, "VPROLD", x, count)
+		}
 		return t.compute("VPOR", t.shift(c, "VPSLLD", x, count), t.shift(c, "VPSRLD", x, t.constant(32-count.bits)))
 	}
 	return nil

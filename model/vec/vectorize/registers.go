@@ -11,7 +11,7 @@ import (
 // fit. When they do not, it gives up the one that is needed furthest ahead.
 type allocator struct {
 	*routine
-	vectors [16]part
+	vectors []part
 	// uses lists the steps that still need each part.
 	uses map[part][]int
 	// spilled gives the frame cell of each part that had to leave its register.
@@ -33,11 +33,11 @@ type heldPointer struct {
 var pointerRegisters = []string{"DX", "R8", "R9", "R10", "R11", "R12", "R13"}
 
 func (r *routine) printBlock(b *block) {
-	a := &allocator{routine: r, uses: map[part][]int{}, spilled: map[part]address{}, overwritten: map[part]bool{}}
+	a := &allocator{routine: r, vectors: make([]part, r.registers), uses: map[part][]int{}, spilled: map[part]address{}, overwritten: map[part]bool{}}
 	for _, register := range pointerRegisters {
 		a.scalars = append(a.scalars, heldPointer{register: register})
 	}
-	order := schedule(b)
+	order := schedule(b, r.halves)
 	for step, p := range order {
 		for _, operand := range p.operands() {
 			a.uses[operand] = append(a.uses[operand], step)
@@ -45,7 +45,7 @@ func (r *routine) printBlock(b *block) {
 	}
 	var tested []part
 	if b.test != nil {
-		tested = slices.Compact([]part{partOf(b.test, 0), partOf(b.test, 1)})
+		tested = slices.Compact([]part{partOf(b.test, 0), partOf(b.test, r.halves-1)})
 		for _, p := range tested {
 			a.uses[p] = append(a.uses[p], len(order))
 		}
@@ -80,7 +80,12 @@ func (a *allocator) jump(b *block, tested []part) {
 	if len(tested) > 1 {
 		a.print("VPOR %s, %s, %[2]s", a.inRegister(tested[1], tested), lanes)
 	}
-	a.print("VTESTPS %s, %[1]s", lanes)
+	if a.target == avx512 {
+		a.print("VPMOVD2M %s, K1", lanes)
+		a.print("KORTESTW K1, K1")
+	} else {
+		a.print("VTESTPS %s, %[1]s", lanes)
+	}
 	if b.ifAny {
 		a.print("JNE block%d", b.target.label)
 	} else {
@@ -101,6 +106,10 @@ func memoryOperand(instruction string) int {
 
 func (a *allocator) compute(p part) {
 	operands := p.operands()
+	if a.target == avx512 && p.node.instruction == "VBLENDVPS" {
+		a.selectBits(p, operands)
+		return
+	}
 	if commutes[p.node.instruction] && !a.canFold(operands[0]) && a.canFold(operands[1]) {
 		slices.Reverse(operands)
 	}
@@ -111,15 +120,30 @@ func (a *allocator) compute(p part) {
 			text[k] = a.inRegister(operand, operands)
 		}
 	}
+	broadcast := false
 	if folded >= 0 {
-		if a.canFold(operands[folded]) {
-			text[folded] = a.home(operands[folded])
-		} else {
-			text[folded] = a.inRegister(operands[folded], operands)
-		}
+		text[folded], broadcast = a.anywhere(operands[folded], operands)
 	}
 	a.release(operands)
-	a.print("%s %s, %s", p.node.instruction, strings.Join(text, ", "), a.claim(p, nil))
+	instruction := a.spell(p.node.instruction, broadcast) + " " + strings.Join(text, ", ")
+	if a.target == avx512 && strings.Contains(p.node.instruction, "CMP") {
+		// Truth values are columns, as in AVX2.
+		a.print("%s, K1", instruction)
+		instruction = "VPMOVM2D K1"
+	}
+	a.print("%s, %s", instruction, a.claim(p, nil))
+}
+
+// anywhere returns an operand that may be in memory, and says whether that holds one value for all lanes.
+func (a *allocator) anywhere(p part, keep []part) (string, bool) {
+	if a.canFold(p) {
+		return a.home(p), a.isScalar(p)
+	}
+	return a.inRegister(p, keep), false
+}
+
+func (a *allocator) isScalar(p part) bool {
+	return p.node.kind == broadcast || p.node.kind == constant && a.target == avx512
 }
 
 func (a *allocator) store(p part) {
@@ -133,7 +157,7 @@ func (a *allocator) store(p part) {
 			a.overwritten[old] = true
 		}
 	}
-	a.print("VMOVUPS %s, %s", value, a.memory(p.node.at.plus(int64(p.half)*columnBytes/halves)))
+	a.print("VMOVUPS %s, %s", value, a.memory(p.node.at.plus(int64(p.half)*a.registerBytes())))
 	a.release(operands)
 }
 
@@ -146,7 +170,9 @@ func (a *allocator) release(operands []part) {
 func (a *allocator) register(p part) int { return slices.Index(a.vectors[:], p) }
 
 // canFold reports whether an instruction should read p straight from memory.
-func (a *allocator) canFold(p part) bool { return a.register(p) < 0 && p.node.kind != broadcast }
+func (a *allocator) canFold(p part) bool {
+	return a.register(p) < 0 && (p.node.kind != broadcast || a.target == avx512 && p.node.instruction == "VBROADCASTSS")
+}
 
 func (a *allocator) inMemory(p part) bool {
 	_, spilled := a.spilled[p]
@@ -161,7 +187,7 @@ func (a *allocator) home(p part) string {
 	if p.node.kind == constant {
 		return a.file.constant(p.node.bits)
 	}
-	return a.memory(p.node.at.plus(int64(p.half) * columnBytes / halves))
+	return a.memory(p.node.at.plus(int64(p.half) * a.registerBytes()))
 }
 
 // inRegister loads p if need be, without displacing the parts in keep.
@@ -170,11 +196,13 @@ func (a *allocator) inRegister(p part, keep []part) string {
 		instruction := "VMOVUPS"
 		if p.node.kind == broadcast {
 			instruction = p.node.instruction
+		} else if a.isScalar(p) {
+			instruction = "VBROADCASTSS"
 		}
 		register := a.claim(p, keep)
 		a.print("%s %s, %s", instruction, a.home(p), register)
 	}
-	return fmt.Sprintf("Y%d", a.register(p))
+	return a.registerName(a.register(p))
 }
 
 // claim finds a register for p.
@@ -191,12 +219,12 @@ func (a *allocator) claim(p part, keep []part) string {
 	}
 	if held := a.vectors[chosen]; furthest != math.MaxInt && !a.inMemory(held) {
 		a.spilled[held] = address{a.frameBase, a.frameBytes + a.nextSpill}
-		a.nextSpill += columnBytes / halves
+		a.nextSpill += a.registerBytes()
 		a.spillBytes = max(a.spillBytes, a.nextSpill)
-		a.print("VMOVUPS Y%d, %s", chosen, a.memory(a.spilled[held]))
+		a.print("VMOVUPS %s, %s", a.registerName(chosen), a.memory(a.spilled[held]))
 	}
 	a.vectors[chosen] = p
-	return fmt.Sprintf("Y%d", chosen)
+	return a.registerName(chosen)
 }
 
 func (a *allocator) memory(at address) string {

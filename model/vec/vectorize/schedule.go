@@ -1,9 +1,5 @@
 package main
 
-// halves is the number of AVX2 registers in a column. Working on both at once
-// gives the processor two independent chains of instructions.
-const halves = 2
-
 // A part is the share of a node that fits one register. A uniform node has only one.
 type part struct {
 	node *node
@@ -30,7 +26,7 @@ func (p part) operands() []part {
 // schedule lists a block's computations and stores in the order to emit them.
 // Computations keep the source's order, and a value is blended and stored as
 // soon as it exists, which frees its register.
-func schedule(b *block) []part {
+func schedule(b *block, halves int) []part {
 	var order []part
 	placed := map[*node]bool{}
 	isReady := func(n *node) bool {

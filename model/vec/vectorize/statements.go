@@ -27,6 +27,7 @@ type translator struct {
 	*builder
 	*call
 	source *source
+	to     *target
 	depth  int
 }
 
@@ -37,7 +38,7 @@ func (t *translator) refuse(at ast.Node, what string) {
 	panic(unsupported{fmt.Errorf("%s: a kernel cannot use %s", t.source.positions.Position(at.Pos()), what)})
 }
 
-func translate(s *source, k kernel) (p *program, err error) {
+func translate(s *source, k kernel, to *target) (p *program, err error) {
 	defer func() {
 		switch problem := recover().(type) {
 		case nil:
@@ -47,7 +48,7 @@ func translate(s *source, k kernel) (p *program, err error) {
 			panic(problem)
 		}
 	}()
-	t := &translator{builder: newBuilder(), source: s}
+	t := &translator{builder: newBuilder(), source: s, to: to}
 	argument := func(kind pointerKind) value {
 		return value{target: &place{address: address{base: t.pointer(pointer{kind: kind})}}}
 	}

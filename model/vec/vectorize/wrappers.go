@@ -29,12 +29,18 @@ package {{.Package}}
 import "coinsweep/model/vec"
 {{range .Kernels}}
 //go:noescape
+func {{.Name}}AVX512(blocks *{{.Block}}, n int, s *{{.Shared}})
+
+//go:noescape
 func {{.Name}}AVX2(blocks *{{.Block}}, n int, s *{{.Shared}})
 
 func {{.Name}}(blocks []{{.Block}}, s *{{.Shared}}) {
-	if vec.Accelerated && len(blocks) > 0 {
+	switch {
+	case len(blocks) > 0 && vec.Chosen == vec.AVX512:
+		{{.Name}}AVX512(&blocks[0], len(blocks), s)
+	case len(blocks) > 0 && vec.Chosen == vec.AVX2:
 		{{.Name}}AVX2(&blocks[0], len(blocks), s)
-	} else {
+	default:
 		{{.Name}}Portable(blocks, s)
 	}
 }
@@ -48,7 +54,7 @@ func {{.Name}}(blocks []{{.Block}}, s *{{.Shared}}) { {{.Name}}Portable(blocks, 
 {{end}}`,
 }
 
-// wrappers returns the Go files that choose between a kernel's two bodies.
+// wrappers returns the Go files that choose between a kernel's bodies.
 func wrappers(s *source) (map[string][]byte, error) {
 	fields := struct {
 		Package string
