@@ -1,7 +1,6 @@
 package results
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"io"
@@ -10,8 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
-
-	"github.com/apache/arrow/go/v15/arrow"
 )
 
 // Due reports whether it is time for a checkpoint. Each one copies the tables that
@@ -39,7 +36,9 @@ func (f *Folder) Checkpoint(status Status, columns *PointColumns, points iter.Se
 	slices.SortFunc(f.pending.whole, func(a, b entry) int {
 		return cmp.Or(cmp.Compare(a.design, b.design), cmp.Compare(a.points[0].From, b.points[0].From))
 	})
-	err := f.stageTable(&next, Points, columns.schema, nil, func(write writeFunc) error { return columns.write(points, write) })
+	err := f.stageTable(&next, Points, nil, func(w io.Writer) (int64, error) {
+		return writeParquet(w, columns.schema, func(write writeFunc) error { return columns.write(points, write) })
+	})
 	for _, table := range []Table{Trials, Runs, Scores} {
 		if err == nil {
 			err = f.compact(&next, table)
@@ -63,31 +62,39 @@ func (f *Folder) Checkpoint(status Status, columns *PointColumns, points iter.Se
 }
 
 func (f *Folder) compact(next *Manifest, table Table) error {
-	coverage, schema := f.pending.coverage(table), schemas[table]
+	coverage := f.pending.coverage(table)
 	if len(coverage) == 0 {
 		return nil
 	}
-	extend := table == Scores && f.manifest.file(Scores) != nil
-	if extend {
-		coverage = f.Stored(table)
+	join := func(earlier *io.SectionReader) error {
+		return f.stageTable(next, table, coverage, func(w io.Writer) (int64, error) {
+			return joinParquet(w, schemas[table], func(add func(*io.SectionReader) error) error {
+				if earlier != nil {
+					if err := add(earlier); err != nil {
+						return err
+					}
+				}
+				return f.eachFile(table, add)
+			})
+		})
 	}
-	return f.stageTable(next, table, schema, coverage, func(write writeFunc) error {
-		if extend {
-			if err := f.read(table, schema, nil, write); err != nil {
-				return err
-			}
-		}
-		return f.eachFile(table, func(file []byte) error { return readParquet(bytes.NewReader(file), schema, nil, write) })
-	})
+	if table == Scores && f.manifest.file(table) != nil {
+		coverage = f.Stored(table)
+		return f.open(table, join)
+	}
+	return join(nil)
 }
 
 // eachFile passes on the whole shards' files for one table.
-func (f *Folder) eachFile(table Table, use func([]byte) error) error {
+func (f *Folder) eachFile(table Table, use func(*io.SectionReader) error) error {
 	for _, e := range f.pending.whole {
+		if !slices.Contains(e.tables, table) {
+			continue
+		}
 		for _, at := range e.extents {
 			shard, err := f.journal.read(at)
 			if err == nil && shard.Files[table] != nil {
-				err = use(shard.Files[table])
+				err = use(inMemory(shard.Files[table]))
 			}
 			if err != nil {
 				return err
@@ -97,10 +104,10 @@ func (f *Folder) eachFile(table Table, use func([]byte) error) error {
 	return nil
 }
 
-func (f *Folder) stageTable(next *Manifest, table Table, schema *arrow.Schema, points Coverage, fill func(writeFunc) error) error {
+func (f *Folder) stageTable(next *Manifest, table Table, points Coverage, write func(io.Writer) (int64, error)) error {
 	var rows int64
 	file, err := f.stage(table.file(next.Checkpoint), func(w io.Writer) (err error) {
-		rows, err = writeParquet(w, schema, fill)
+		rows, err = write(w)
 		return err
 	})
 	file.Table, file.Rows, file.Points = table, rows, points

@@ -2,6 +2,7 @@ package results
 
 import (
 	"fmt"
+	"io"
 	"math"
 	"os"
 	"path/filepath"
@@ -12,10 +13,15 @@ import (
 
 // read passes on the rows of a table that is a single file, if it exists.
 func (f *Folder) read(table Table, schema *arrow.Schema, columns []int, use writeFunc) error {
-	listed, path := f.manifest.file(table), filepath.Join(f.dir, table.Path())
-	if listed == nil || listed.Rows == 0 {
+	if listed := f.manifest.file(table); listed == nil || listed.Rows == 0 {
 		return nil
 	}
+	return f.open(table, func(file *io.SectionReader) error { return readParquet(file, schema, columns, use) })
+}
+
+// open passes on a table that is a single file, once that has matched its checksum.
+func (f *Folder) open(table Table, use func(*io.SectionReader) error) error {
+	listed, path := f.manifest.file(table), filepath.Join(f.dir, table.Path())
 	if reason, err := compare(path, listed); err != nil {
 		return err
 	} else if reason != "" {
@@ -26,7 +32,7 @@ func (f *Folder) read(table Table, schema *arrow.Schema, columns []int, use writ
 		return err
 	}
 	defer func() { _ = file.Close() }()
-	return readParquet(file, schema, columns, use)
+	return use(io.NewSectionReader(file, 0, listed.Bytes))
 }
 
 // EachScore passes on the rows of the scores table. Those of one point come

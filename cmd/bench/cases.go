@@ -16,7 +16,9 @@ import (
 type benchCase struct{ name, schedule, params string }
 
 func reference(name, folder string) benchCase {
-	read := func(file string) string { return string(must(os.ReadFile(filepath.Join("model/coin/testdata", folder, file)))) }
+	read := func(file string) string {
+		return string(must(os.ReadFile(filepath.Join("model/coin/testdata", folder, file))))
+	}
 	return benchCase{name, read("schedule.csv"), strings.Join(strings.Fields(read("params.json")), " ")}
 }
 
