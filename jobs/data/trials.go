@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"coinsweep/jobs/input"
 	"coinsweep/model"
 )
@@ -82,12 +84,13 @@ func (r *trialReader) readPeople() ([]*person, error) {
 		if err != nil {
 			return nil, err
 		}
-		p := byID[id]
+		// An accent can be typed in two ways.
+		p := byID[norm.NFC.String(id)]
 		if p == nil {
 			p = &person{id: id, group: group}
-			byID[id], people = p, append(people, p)
+			byID[norm.NFC.String(id)], people = p, append(people, p)
 		}
-		if group != p.group {
+		if group != p.group && norm.NFC.String(group) != norm.NFC.String(p.group) {
 			return nil, row.Errorf("%s is in group %q here and in %q on line %d; if they are two people, write columns: {participant: [group, participant]} under data in the spec",
 				whose(id), group, p.group, p.records[0].line)
 		}

@@ -2,9 +2,11 @@ package coin
 
 import (
 	"math"
+	"reflect"
 	"slices"
 	"testing"
 
+	"coinsweep/model"
 	"coinsweep/model/vec"
 )
 
@@ -14,14 +16,44 @@ func sameBits(a, b [][]float64) bool {
 	})
 }
 
+func variedSetups() map[string]model.Setup {
+	setups := map[string]model.Setup{
+		"huge":        newSetup(mixedSchedule(100, 100), settings{"infer_bias": "true", "particles": "33"}, allMeasures()...),
+		"weak priors": newSetup(mixedSchedule(100, 1), settings{"prior_precision_retention": "2", "alpha_context": "0.002", "gamma_context": "5"}, allMeasures()...),
+	}
+	for _, name := range referenceCases() {
+		setups[name] = referenceSetup(name, allMeasures()...)
+	}
+	return setups
+}
+
+func TestRecordingChangesNoRun(t *testing.T) {
+	setup := variedSetups()["weak priors"]
+	for measure, want := range simulate(t, setup, 2) {
+		setup.Measures = []string{measure}
+		if !sameBits(simulate(t, setup, 2)[measure], want) {
+			t.Errorf("%s depends on what else is recorded", measure)
+		}
+	}
+}
+
+func TestARunDependsOnlyOnItsSeed(t *testing.T) {
+	for name, setup := range variedSetups() {
+		used := newLearner(setup)
+		must(used.Run(t.Context(), seedOf(1)))
+		if !reflect.DeepEqual(must(used.Run(t.Context(), seedOf(2))), must(newLearner(setup).Run(t.Context(), seedOf(2)))) {
+			t.Errorf("%s: a run depends on the one before", name)
+		}
+	}
+}
+
 func TestEveryBodyGivesTheSameBits(t *testing.T) {
 	fastest := vec.Chosen
 	if fastest == vec.Portable {
 		t.Skip("this build or processor has only the portable body")
 	}
 	defer func() { vec.Chosen = fastest }()
-	for _, name := range referenceCases() {
-		setup := referenceSetup(name, allMeasures()...)
+	for name, setup := range variedSetups() {
 		vec.Chosen = vec.Portable
 		want := simulate(t, setup, 3)
 		for vec.Chosen = vec.AVX2; vec.Chosen <= fastest; vec.Chosen++ {

@@ -1,0 +1,48 @@
+//go:build unix
+
+package cli
+
+import (
+	"os"
+	"os/exec"
+	"regexp"
+	"testing"
+)
+
+func goTool(t *testing.T, dir string, env []string, args ...string) string {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("compiles the program again")
+	}
+	cmd := exec.Command("go", args...)
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), env...)
+	output, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v: %v\n%s", cmd, err, output)
+	}
+	return string(output)
+}
+
+func TestThePortableBuildGivesTheSameBits(t *testing.T) {
+	l := newLab(t)
+	l.sweep(mixed, "vector")
+	l.expect(exitDone, "GODEBUG=cpu.avx512f=off", "run", "spec.yaml", "--out", "narrow")
+	l.program = l.path("portable")
+	goTool(t, "../coinsweep", nil, "build", "-tags=purego", "-o", l.program)
+	l.sweep(mixed, "portable-results")
+	l.sameTables("portable-results", "vector")
+	l.sameTables("narrow", "vector")
+}
+
+// On arm64 Go fuses a product into a sum unless it is converted first, and the last bit then differs from amd64's.
+func TestNoArithmeticIsFusedOnArm(t *testing.T) {
+	t.Parallel()
+	listing := goTool(t, "../..", []string{"GOARCH=arm64"}, "build", "-gcflags=-S", "./model/all", "./model/coin", "./model/rates",
+		"./model/vec", "./model/random", "./model/fmath", "./model/score", "./jobs", "./jobs/data", "./worker/tally")
+	if !regexp.MustCompile(`\sFMULS\s`).MatchString(listing) {
+		t.Fatal("the listing has no arithmetic")
+	}
+	for _, line := range regexp.MustCompile(`\(.*\)\s+FN?M(ADD|SUB)[SD]`).FindAllString(listing, -1) {
+		t.Error(line)
+	}
+}

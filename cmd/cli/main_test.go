@@ -1,0 +1,95 @@
+//go:build unix
+
+package cli
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"os"
+	"sync/atomic"
+	"syscall"
+	"testing"
+	"time"
+
+	"coinsweep/model"
+	"coinsweep/model/coin"
+	"coinsweep/model/random"
+	"coinsweep/model/rates"
+)
+
+// The tests run this binary again as the program, with a few more models.
+const (
+	asProgram = "COINSWEEP_TEST_PROGRAM"
+	// tripwire is "N SIGNAL": COIN's Nth run sends the signal to its own process. Signal 0 only stalls the run.
+	tripwire = "COINSWEEP_TEST_TRIPWIRE"
+	// runLog names a file that gains a byte for each of COIN's runs.
+	runLog = "runs.log"
+)
+
+func TestMain(m *testing.M) {
+	if os.Getenv(asProgram) != "" {
+		Main(&watched{log: must(os.OpenFile(runLog, os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o666))}, rates.Single, rates.Dual, recall{})
+	}
+	os.Exit(m.Run())
+}
+
+type runFunc func(context.Context, random.Seed) ([]model.Series, error)
+
+func (f runFunc) Run(ctx context.Context, seed random.Seed) ([]model.Series, error) {
+	return f(ctx, seed)
+}
+
+// watched is COIN, with its runs counted.
+type watched struct {
+	coin.Model
+	log  *os.File
+	runs atomic.Int64
+}
+
+func (w *watched) Prepare(setup model.Setup) (model.Simulation, error) {
+	simulation, err := w.Model.Prepare(setup)
+	var trip int64
+	var signal syscall.Signal
+	_, _ = fmt.Sscan(os.Getenv(tripwire), &trip, &signal)
+	return runFunc(func(ctx context.Context, seed random.Seed) ([]model.Series, error) {
+		must(w.log.WriteString("."))
+		if w.runs.Add(1) == trip {
+			fmt.Println("tripped")
+			_ = syscall.Kill(os.Getpid(), signal)
+			<-ctx.Done()
+		}
+		return simulation.Run(ctx, seed)
+	}), err
+}
+
+// recall is a model with a task and kinds of measure of its own, which can be made to fail.
+type recall struct{}
+
+var recallInfo = model.Info{
+	Name: "recall", Version: 1,
+	Params:   []model.Param{{Name: "fault", Kind: model.Choice, Choices: []string{"none", "panic", "nan", "error", "rare"}}},
+	Measures: []model.Measure{{Name: "recalled"}},
+	Tasks:    []model.Task{{Name: "word-list"}},
+}
+
+func (recall) Info() *model.Info { return &recallInfo }
+
+func (recall) Estimate(model.Setup) model.Estimate {
+	return model.Estimate{Time: time.Millisecond, Cells: 2}
+}
+
+func (recall) Prepare(setup model.Setup) (model.Simulation, error) {
+	return runFunc(func(_ context.Context, seed random.Seed) ([]model.Series, error) {
+		values := []float64{float64(seed[0]), 1}
+		switch fault := setup.Values.Text("fault"); {
+		case fault == "panic", fault == "rare" && seed[0] < 8:
+			panic("out of words")
+		case fault == "nan":
+			values[1] = math.NaN()
+		case fault == "error":
+			return nil, os.ErrInvalid
+		}
+		return []model.Series{{Cells: []model.Cell{{Index: 1}, {Index: 2}}, Values: values}}, nil
+	}), nil
+}
