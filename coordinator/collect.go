@@ -86,7 +86,7 @@ func (c *collector) drain(ctx context.Context, most int) error {
 		delete(c.out, result.Job)
 		c.progress.Done = c.progress.Done.Plus(1, o.cost)
 		if o.assembly == nil {
-			err = c.acceptPoints(o.job, result)
+			err = c.acceptPoints(o.job, result, nil)
 		} else {
 			err = c.acceptPart(o, result)
 		}
@@ -101,16 +101,14 @@ func (c *collector) drain(ctx context.Context, most int) error {
 	return nil
 }
 
-func (c *collector) acceptPoints(job jobs.Job, result *jobs.Result) error {
+// acceptPoints keeps the points that did not fail. If parts made the one point, they are named.
+func (c *collector) acceptPoints(job jobs.Job, result *jobs.Result, parts []jobs.Part) error {
 	var failed span.Set
 	for _, failure := range result.Failures {
 		failed = failed.Append(failure.Point)
 		c.fail(job.Design, failure)
 	}
-	return c.keep(&results.Shard{Design: job.Design, Points: job.Points.Minus(failed), Tables: job.Tables, Files: result.Files})
-}
-
-func (c *collector) keep(shard *results.Shard) error {
+	shard := &results.Shard{Design: job.Design, Points: job.Points.Minus(failed), Tables: job.Tables, Files: result.Files, Parts: parts}
 	if len(shard.Points) == 0 {
 		return nil
 	}

@@ -63,15 +63,14 @@ func (c *collector) partDone(a *assembly) error {
 		return err
 	}
 	design, rows := a.job.Design, results.NewRows(a.job.Tables)
+	var result jobs.Result
 	if err := tally.AddRows(rows, c.grids[design], c.point(design, a.point()).ID, tallies); err != nil {
-		c.fail(design, jobs.Failure{Point: a.point(), Reason: err.Error()})
-		return nil
+		result.Failures = []jobs.Failure{{Point: a.point(), Reason: err.Error()}}
 	}
-	files, err := rows.Encode()
-	if err != nil {
+	if result.Files, err = rows.Encode(); err != nil {
 		return err
 	}
-	return c.keep(&results.Shard{Design: design, Points: a.job.Points, Tables: a.job.Tables, Files: files, Parts: a.parts})
+	return c.acceptPoints(a.job, &result, a.parts)
 }
 
 // fold returns a tally for each cohort.

@@ -80,7 +80,7 @@ func TestAConflictingSpecIsRefused(t *testing.T) {
 		{"[S1, E1]", "[S1, E1, E2]", `only the spec has: ["E2"]`},
 		{"[S1, E1]", "[S1, E1], scale: 2", "scale is 2"},
 		{"people.csv", "changed.csv", `have changed, for participants: ["S1"]`},
-		{mixed[strings.Index(mixed, "models:"):], "models: [{model: single-rate, label: dual-rate}]", "the model labelled dual-rate"},
+		{"  - model: dual-rate\n", "  - {model: single-rate, label: dual-rate}\n  - model: dual-rate\n    label: b\n", "the model labelled dual-rate"},
 	} {
 		l.write("spec.yaml", strings.Replace(mixed, c[0], c[1], 1))
 		l.contains(l.expect(exitBadInput, "run", "spec.yaml", "--out", "out").log, c[2])

@@ -62,11 +62,10 @@ func (o *Offer) Receive(ctx context.Context) (*jobs.Result, error) {
 		}
 		o.seen = place.Sequence.Stream
 		delivery := chunk.Headers().Get(deliveryHeader)
-		packed := append(o.partial[delivery], chunk.Data()...)
-		if chunk.Headers().Get(restHeader) == "0" {
+		o.partial[delivery] = append(o.partial[delivery], chunk.Data()...)
+		if packed := o.partial[delivery]; chunk.Headers().Get(restHeader) == "0" {
 			delete(o.partial, delivery)
 			return decode[jobs.Result](packed)
 		}
-		o.partial[delivery] = packed
 	}
 }

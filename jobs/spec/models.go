@@ -73,7 +73,7 @@ func size(d jobs.Design) float64 {
 func readDesign(fields map[string]node, info *model.Info) jobs.Design {
 	d := jobs.Design{Label: fields["label"].textOr(info.Name), Model: info.Name, Version: info.Version, Axes: []jobs.Axis{}}
 	if method := fields["design"].word("grid", string(jobs.Random), string(jobs.Sobol)); method != "grid" {
-		d.Sample = &jobs.Sample{Method: jobs.Method(method), Points: fields["points"].whole(1, jobs.MaxSample)}
+		d.Sample = &jobs.Sample{Method: jobs.Method(method), Points: fields["points"].count(jobs.MaxSample)}
 	} else if fields["points"].given() {
 		fields["points"].fail("points is the size of a sample; add design: sobol or design: random, or list explicit points under table")
 	}
@@ -160,7 +160,7 @@ func rangeAxis(values jobs.Range, steps node, param *model.Param) jobs.Axis {
 	if !steps.given() {
 		steps.fail("the range of %s has no steps; add steps: with the number of values, or sample it with design: sobol", param.Name)
 	}
-	n := int(steps.whole(1, jobs.MaxAxis))
+	n := int(steps.count(jobs.MaxAxis))
 	if n == 1 && values.From != values.To {
 		steps.fail("steps counts both ends of the range of %s; give at least 2, or a single value instead of a range", param.Name)
 	}

@@ -151,11 +151,11 @@ func (n node) number(low, high float64) float64 {
 	return value
 }
 
-// whole takes limits below 2⁵³.
-func (n node) whole(low, high int64) int64 {
+// count takes a limit below 2⁵³.
+func (n node) count(high int64) int64 {
 	value, err := strconv.ParseFloat(n.text(), 64)
-	if err != nil || value != math.Trunc(value) || value < float64(low) || value > float64(high) {
-		n.fail("%s cannot be %q; give a whole number from %d to %d", n.key, n.text(), low, high)
+	if err != nil || value != math.Trunc(value) || value < 1 || value > float64(high) {
+		n.fail("%s cannot be %q; give a whole number from 1 to %d", n.key, n.text(), high)
 	}
 	return int64(value)
 }

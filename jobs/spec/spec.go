@@ -52,7 +52,7 @@ func Load(path string, catalog model.Catalog) (sweep *jobs.Sweep, err error) {
 		StoreRuns: fields["store_runs"].flag(),
 	}
 	if fields["runs"].given() {
-		r.sweep.Runs = fields["runs"].whole(1, jobs.MaxRuns)
+		r.sweep.Runs = fields["runs"].count(jobs.MaxRuns)
 	}
 	switch task, data := fields["task"], fields["data"]; {
 	case task.given() && data.given():

@@ -70,7 +70,7 @@ func readBlock(block node, cues model.CueNumbers) model.Schedule {
 	default:
 		block.fail("a block needs exactly one of perturbation: SIZE, clamp: SIZE and channel: true")
 	}
-	schedule := slices.Repeat(model.Schedule{trial}, int(fields["trials"].whole(1, model.MaxTrials)))
+	schedule := slices.Repeat(model.Schedule{trial}, int(fields["trials"].count(model.MaxTrials)))
 	schedule[len(schedule)-1].Break = fields["break"].flag()
 	return schedule
 }

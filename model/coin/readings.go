@@ -99,4 +99,4 @@ func (b *block) keepStates(i vec.Lane, s *shared) {
 }
 
 //vec:kernel
-func (b *block) countContexts(i vec.Lane, s *shared) { b.contextCount[i] = float32(b.contexts[i]) }
+func (b *block) countContexts(i vec.Lane, _ *shared) { b.contextCount[i] = float32(b.contexts[i]) }

@@ -89,7 +89,7 @@ func (b *block) addToCounts(i vec.Lane, s *shared, active int32) {
 	b.current[i] = active
 	for j := range b.contexts[i] {
 		c := &b.context[j]
-		if j == active && j == previous {
+		if j == active && active == previous {
 			c.stays[i]++
 		}
 		if s.cued {

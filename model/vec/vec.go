@@ -29,12 +29,14 @@ var Chosen = fastest()
 // Lane is a position in a column.
 type Lane int
 
-// Columns hold one value per lane.
-type (
-	F32 [Width]float32
-	I32 [Width]int32
-	U32 [Width]uint32
-)
+// F32 is a column of numbers, one for each lane.
+type F32 [Width]float32
+
+// I32 is a column of counts or positions.
+type I32 [Width]int32
+
+// U32 is a column of bits.
+type U32 [Width]uint32
 
 // Sum adds the lanes in order.
 func (c *F32) Sum() float64 {

@@ -167,7 +167,7 @@ func (a *allocator) release(operands []part) {
 	}
 }
 
-func (a *allocator) register(p part) int { return slices.Index(a.vectors[:], p) }
+func (a *allocator) register(p part) int { return slices.Index(a.vectors, p) }
 
 // canFold reports whether an instruction should read p straight from memory.
 func (a *allocator) canFold(p part) bool {

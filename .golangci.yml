@@ -1,0 +1,31 @@
+version: "2"
+
+linters:
+  default: standard
+  enable: [copyloopvar, depguard, errorlint, gocritic, misspell, nilerr, revive, unparam, usetesting]
+  exclusions:
+    presets: [common-false-positives]
+  settings:
+    misspell:
+      locale: UK
+      mode: restricted
+      ignore-rules: [vectorize, vectorizer]
+    depguard:
+      rules:
+        nats:
+          files: ["!**/jobs/queue/*.go"]
+          deny: [{pkg: github.com/nats-io, desc: only jobs/queue uses NATS}]
+        arrow:
+          files: ["!**/results/*.go", "!$test"]
+          deny: [{pkg: github.com/apache/arrow, desc: only results uses Arrow}]
+        results:
+          files: ["**/results/*.go"]
+          deny: [{pkg: coinsweep/jobs, desc: results knows nothing of jobs}]
+        models:
+          files: ["**/model/**"]
+          deny:
+            - {pkg: coinsweep/jobs, desc: models are pure}
+            - {pkg: coinsweep/results, desc: models are pure}
+
+formatters:
+  enable: [gofmt]
