@@ -13,7 +13,7 @@ import (
 	"github.com/dustin/go-humanize"
 )
 
-// A printer writes text for people. A reader who has gone away is no reason to stop a sweep.
+// A printer writes text for people. A failure to print is no reason to stop a sweep.
 type printer struct{ io.Writer }
 
 func (p printer) line(format string, args ...any) { _, _ = fmt.Fprintf(p, format+"\n", args...) }

@@ -7,7 +7,7 @@ import (
 )
 
 // tail is the most runs from which the weight of the likelihoods' tail is judged.
-const tail = 4
+const tail = 3
 
 // A Summary holds all that a score needs from the log-likelihoods of some runs.
 type Summary struct {
