@@ -6,8 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	"coinsweep/jobs"
-	"coinsweep/model/fmath"
 	"coinsweep/results"
 )
 
@@ -38,8 +39,10 @@ type ranker struct {
 	few      int
 	leaders  map[string][]Ranked
 	personal map[string]*Ranked
-	// sum is the current point's. Its StandardError is still a variance.
-	sum Ranked
+	cohorts  map[string]int
+	// sum is the current point's. Members of a cohort share runs, so their errors add up, and only cohorts are independent.
+	sum          Ranked
+	cohortErrors []float64
 }
 
 func (r *ranker) add(s results.Score) {
@@ -48,7 +51,7 @@ func (r *ranker) add(s results.Score) {
 		r.sum = Ranked{Point: results.Point{ID: strings.Clone(s.PointID)}}
 	}
 	r.sum.LogLikelihood += s.LogLikelihood
-	r.sum.StandardError = fmath.MulAdd(s.StandardError, s.StandardError, r.sum.StandardError)
+	r.cohortErrors[r.cohorts[s.Participant]] += s.StandardError
 	if best := r.personal[s.Participant]; best != nil && s.N > 0 {
 		if entry := (Ranked{r.sum.Point, best.Participant, s.LogLikelihood, s.StandardError}); compare(entry, *best) < 0 {
 			*best = entry
@@ -60,7 +63,8 @@ func (r *ranker) endPoint() {
 	if r.sum.ID == "" {
 		return
 	}
-	r.sum.StandardError = math.Sqrt(r.sum.StandardError)
+	r.sum.StandardError = floats.Norm(r.cohortErrors, 2)
+	clear(r.cohortErrors)
 	family := jobs.Family(r.sum.ID)
 	leaders := r.leaders[family]
 	if place, _ := slices.BinarySearchFunc(leaders, r.sum, compare); place < r.few {
@@ -73,7 +77,13 @@ func (c *Coordinator) Best(few int) (Ranking, error) {
 	if !c.sweep.Scored() {
 		return Ranking{}, nil
 	}
-	r := ranker{few: few, leaders: map[string][]Ranked{}, personal: map[string]*Ranked{}}
+	r := ranker{few: few, leaders: map[string][]Ranked{}, personal: map[string]*Ranked{}, cohorts: map[string]int{}}
+	for k, cohort := range c.sweep.Tasks[0].Cohorts {
+		r.cohortErrors = append(r.cohortErrors, 0)
+		for _, member := range cohort.Members {
+			r.cohorts[member.ID] = k
+		}
+	}
 	ranking := Ranking{Personal: make([]Ranked, len(c.sweep.Data.Participants)), Varying: c.varying()}
 	for k, p := range c.sweep.Data.Participants {
 		ranking.Personal[k] = Ranked{Participant: p.ID, LogLikelihood: math.Inf(-1)}

@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"coinsweep/model/vec"
 )
 
 // repeats is how many times each ratio is measured. The median is printed.
@@ -40,7 +42,7 @@ func main() {
 		b.portable = b.build("portable", "cmd/coinsweep", "-tags=purego")
 	}
 
-	fmt.Printf("%-34s %10s %10s %7s  %s\n", "CPU ms per run, one worker", "coinsweep", baseline, "ratio", "target")
+	fmt.Printf("%-34s %10s %10s %7s  %s\n", "CPU ms per run, one worker", vec.Chosen, baseline, "ratio", "target")
 	for k, c := range cases() {
 		target := 10
 		if k == 0 {

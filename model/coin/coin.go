@@ -55,7 +55,8 @@ func (Model) Info() *model.Info { return &info }
 
 // Estimate implements model.Model.
 func (Model) Estimate(setup model.Setup) model.Estimate {
-	const perTrial, perBlock = 200 * time.Nanosecond, 500 * time.Nanosecond
+	const perTrial = 100 * time.Nanosecond
+	perBlock := [...]time.Duration{vec.Portable: 5800, vec.AVX2: 750, vec.AVX512: 520}[vec.Chosen] * time.Nanosecond
 	trials := len(setup.Task.Schedule)
 	blocks := blocksFor(int(setup.Values.Get("particles")))
 	return model.Estimate{Time: time.Duration(trials) * (perTrial + time.Duration(blocks)*perBlock), Cells: trials}
