@@ -3,6 +3,7 @@ package vec
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"unsafe"
 )
@@ -28,6 +29,20 @@ func TestAccuracyIsAsStated(t *testing.T) {
 				t.Errorf("%s(%v) = %v, want %v", name, x, got, want)
 				break
 			}
+		}
+	}
+}
+
+func TestMaxOfAColumn(t *testing.T) {
+	source := rand.New(rand.NewPCG(1, 2))
+	for range 1000 {
+		var c F32
+		offset := 4 * source.NormFloat64()
+		for i := range c {
+			c[i] = float32(offset + source.NormFloat64())
+		}
+		if got := c.Max(); got != slices.Max(c[:]) {
+			t.Fatalf("the largest of %v is not %v", c, got)
 		}
 	}
 }

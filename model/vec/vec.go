@@ -6,7 +6,10 @@
 // it into the AVX2 and AVX-512 bodies. docs/kernels.md lists the Go that a kernel may use.
 package vec
 
-import "unsafe"
+import (
+	"math"
+	"unsafe"
+)
 
 // Width is the number of lanes in a column, whatever the processor's own width.
 const Width = 16
@@ -49,11 +52,13 @@ func (c *F32) Sum() float64 {
 
 // Max returns the largest lane.
 func (c *F32) Max() float32 {
-	largest := c[0]
-	for _, x := range c[1:] {
-		largest = Max(largest, x)
+	// With the lower bits of negative numbers flipped, the bits are in order as integers, which need no branch.
+	flip := func(bits int32) int32 { return bits ^ int32(uint32(bits>>31)>>1) }
+	largest := int32(math.MinInt32)
+	for i := range c {
+		largest = max(largest, flip(int32(math.Float32bits(c[i]))))
 	}
-	return largest
+	return math.Float32frombits(uint32(flip(largest)))
 }
 
 // Fill sets every lane to x.
