@@ -10,7 +10,7 @@ import (
 // JobSize is the most that one job should cost, in a sweep of some total cost.
 // Small sweeps get small jobs, so that the cores finish together.
 func JobSize(total Cost) Cost {
-	return Cost{Seconds: min(max(total.Seconds/256, 0.02), 0.5), Rows: 200_000}
+	return Cost{Seconds: min(max(total.Seconds/64, 0.05), 0.5), Rows: 200_000}
 }
 
 func (c Cost) exceeds(limit Cost) bool { return c.Seconds > limit.Seconds || c.Rows > limit.Rows }

@@ -47,6 +47,11 @@ type watched struct {
 	runs atomic.Int64
 }
 
+// Estimate is high and the same on every processor, so that short tests have many jobs.
+func (w *watched) Estimate(setup model.Setup) model.Estimate {
+	return model.Estimate{Time: time.Duration(setup.Values.Get("particles")) * 40 * time.Microsecond, Cells: len(setup.Task.Schedule)}
+}
+
 func (w *watched) Prepare(setup model.Setup) (model.Simulation, error) {
 	simulation, err := w.Model.Prepare(setup)
 	var trip int64

@@ -116,7 +116,7 @@ func TestNumbersAreThoseOfTheModelsVersions(t *testing.T) {
 	var manifest results.Manifest
 	check(json.Unmarshal([]byte(l.read("out/manifest.json")), &manifest))
 	got := fmt.Sprintf("%v %.8x", manifest.ModelVersions, sha256.Sum256(fmt.Append(nil, l.rows("out/trials"), l.rows("out/scores"))))
-	if want := "map[coin:1 dual-rate:1] 6e2c685979e47729"; got != want {
+	if want := "map[coin:1 dual-rate:1] 31a33cbe9eab960a"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

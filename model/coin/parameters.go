@@ -5,16 +5,16 @@ import (
 	"coinsweep/model/vec"
 )
 
-// redrawParameters is step 8: a fresh draw of every parameter, given the counts and sums.
-func (b *block) redrawParameters(i vec.Lane, s *shared) {
-	for j := range b.contexts[i] {
-		b.redrawDynamics(i, s, &b.context[j])
-	}
+// redrawParameters begins step 8: a fresh draw of a context's own parameters, given its sums.
+func (b *block) redrawParameters(i vec.Lane, s *shared, c *context) {
+	b.redrawDynamics(i, s, c)
 	if s.inferBias {
-		for j := range b.contexts[i] {
-			b.redrawBias(i, s, &b.context[j])
-		}
+		b.redrawBias(i, s, c)
 	}
+}
+
+// redrawWeights ends step 8, with the global weights given the counts, and the novel context.
+func (b *block) redrawWeights(i vec.Lane, s *shared) {
 	b.drawNovelContext(i, s)
 	b.redrawContextWeights(i, s)
 	if s.cuesSeen > 0 {

@@ -113,7 +113,8 @@ func (b *block) learn(i vec.Lane, s *shared) {
 		c.updateState(i, s, observed)                                    // step 6
 		before, after := b.drawStates(i, s, c, mean, variance, observed) // step 7
 		c.addToSums(i, s, before, after, j < known, observed)
+		b.redrawParameters(i, s, c) // step 8
 	}
 	b.addToCounts(i, s, active)
-	b.redrawParameters(i, s) // step 8
+	b.redrawWeights(i, s)
 }
