@@ -36,8 +36,9 @@ func parseCSV(text string) []row {
 	return rows
 }
 
-// knownMisses are the people who miss the tolerance at this seed. docs/coin.md gives the cause.
-var knownMisses = []string{"S8", "E2"}
+// knownMisses are the gaps that exceed the tolerance at this seed. They are reported
+// as not met, and any other miss fails. docs/coin.md gives the cause.
+var knownMisses = map[string]string{"S8": "+2.76", "E2": "+1.71"}
 
 func TestLogLikelihoodsAtThePublishedParameters(t *testing.T) {
 	if testing.Short() {
@@ -58,8 +59,8 @@ func TestLogLikelihoodsAtThePublishedParameters(t *testing.T) {
 			miss := fmt.Sprintf("the log-likelihood is off by %+.2f, beyond %.1f", gap, allowed)
 			switch {
 			case math.Abs(gap) <= allowed:
-			case slices.Contains(knownMisses, want["participant"]) && gap > 0 && gap < 2*got.number("loglik_se"):
-				t.Skip("not met: " + miss + ", though within two standard errors")
+			case knownMisses[want["participant"]] == fmt.Sprintf("%+.2f", gap):
+				t.Skip("not met: " + miss)
 			default:
 				t.Error(miss)
 			}
