@@ -61,6 +61,12 @@ func (in *Info) HasMeasure(name string) bool {
 	return slices.ContainsFunc(in.Measures, func(m Measure) bool { return m.Name == name })
 }
 
+// CanDo reports whether a task is one of the model's own, or a schedule that it reads.
+func (in *Info) CanDo(task Task) bool {
+	return in.ReadsSchedules && len(task.Schedule) > 0 ||
+		slices.ContainsFunc(in.Tasks, func(own Task) bool { return own.Name == task.Name && len(own.Schedule) == len(task.Schedule) })
+}
+
 // Defaults returns every parameter at its default.
 func (in *Info) Defaults() Values {
 	values := Values{Info: in, List: make([]float64, len(in.Params))}

@@ -16,7 +16,7 @@ import (
 func (f *Folder) Due() bool {
 	const enough, longest = 64 << 20, 10 * time.Minute
 	copied := f.pending.partBytes
-	for _, table := range []Table{Points, Scores} {
+	for _, table := range single {
 		if file := f.manifest.file(table); file != nil {
 			copied += file.Bytes
 		}

@@ -8,6 +8,7 @@ package results
 import (
 	"fmt"
 	"path"
+	"slices"
 
 	"github.com/apache/arrow/go/v15/arrow"
 )
@@ -26,19 +27,22 @@ const (
 // Files holds a Parquet file for each of some tables.
 type Files map[Table][]byte
 
-// sharded lists the tables that are folders, to which each checkpoint adds a file.
-var sharded = []Table{Trials, Runs}
+// A checkpoint rewrites the tables that are single files, and adds a file to those that are folders.
+var (
+	single  = []Table{Points, Scores}
+	sharded = []Table{Trials, Runs}
+)
 
 // Path returns the table's place in a results folder.
 func (t Table) Path() string {
-	if t == Points || t == Scores {
+	if slices.Contains(single, t) {
 		return string(t) + ".parquet"
 	}
 	return string(t) + "/"
 }
 
 func (t Table) file(checkpoint int) string {
-	if t == Points || t == Scores {
+	if slices.Contains(single, t) {
 		return t.Path()
 	}
 	return path.Join(t.Path(), fmt.Sprintf("part-%06d.parquet", checkpoint))

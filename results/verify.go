@@ -98,7 +98,10 @@ func compare(path string, expected *File) (string, error) {
 
 // findStrays lists the files that a reader would take for part of a table, though the manifest lacks them.
 func findStrays(dir string, manifest *Manifest) ([]string, error) {
-	paths := []string{Points.Path(), Scores.Path()}
+	var paths []string
+	for _, table := range single {
+		paths = append(paths, table.Path())
+	}
 	for _, table := range sharded {
 		entries, err := os.ReadDir(filepath.Join(dir, table.Path()))
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -12,8 +12,8 @@ import (
 	"coinsweep/worker/tally"
 )
 
-// Execute does one job. A point that goes wrong is a failure in the result, not an error.
-func Execute(ctx context.Context, grid *jobs.Grid, job jobs.Job) (jobs.Result, error) {
+// execute does one job. A point that goes wrong is a failure in the result, not an error.
+func execute(ctx context.Context, grid *jobs.Grid, job jobs.Job) (jobs.Result, error) {
 	result, rows, part := jobs.Result{Job: job.ID}, results.NewRows(job.Tables), grid.Whole()
 	if job.Part != nil {
 		part = *job.Part

@@ -46,7 +46,7 @@ func (w *worker) do(ctx context.Context, sweepID string, job jobs.Job) (jobs.Res
 	if err != nil {
 		return jobs.Result{}, err
 	}
-	return Execute(ctx, grids[job.Design], job)
+	return execute(ctx, grids[job.Design], job)
 }
 
 func (w *worker) gridsOf(ctx context.Context, sweepID string) ([]*jobs.Grid, error) {

@@ -69,7 +69,10 @@ func (m modelItem) show(out printer) {
 	rows := [][]string{{"parameter", "default", "values", "meaning"}}
 	for _, it := range m.Params {
 		p := it.param
-		values := strings.TrimPrefix(strings.TrimPrefix(p.Allowed(), "a number from "), "a whole number from ")
+		values := p.Allowed()
+		if p.Numeric() {
+			values = string(it.Min + " to " + it.Max)
+		}
 		rows = append(rows, []string{p.Name, cmp.Or(p.Format(p.Default), "unset"), values, p.Summary})
 	}
 	out.table(rows)

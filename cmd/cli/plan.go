@@ -44,8 +44,6 @@ func printCosts(out printer, sweep *jobs.Sweep, grids []*jobs.Grid) {
 	designs := [][]string{{"label", "model", "task", "points", "runs each", "CPU time", "recorded"}}
 	for _, grid := range grids {
 		cost := grid.CostOf(span.Below(grid.Len()))
-		// The number of runs is known exactly.
-		cost.Runs = float64(grid.Len()) * float64(grid.Runs) * float64(len(grid.Task.Cohorts))
 		perPoint := bytesPerID * (1 + len(grid.Tables()))
 		if grid.Sample != nil {
 			perPoint += bytesPerValue * len(grid.Sample.Ranges)

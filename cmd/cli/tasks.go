@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -22,8 +21,7 @@ func tasksCommand(catalog model.Catalog) *cobra.Command {
 	for _, task := range catalog.Tasks() {
 		it := taskItem{Name: task.Name, Summary: task.Summary, Schedule: task.Schedule.String(), trialCounts: countTrials(task.Schedule)}
 		for _, m := range catalog {
-			listed := slices.ContainsFunc(m.Info().Tasks, func(t model.Task) bool { return t.Name == task.Name })
-			if listed || m.Info().ReadsSchedules && len(task.Schedule) > 0 {
+			if m.Info().CanDo(task) {
 				it.Models = append(it.Models, m.Info().Name)
 			}
 		}

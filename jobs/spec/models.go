@@ -30,7 +30,9 @@ func (r *reader) readModels(list node) {
 		}
 		lines[design.Label] = entry.Line
 		for _, task := range r.sweep.Tasks {
-			checkCanDo(entry, info, task)
+			if !info.CanDo(model.Task{Name: task.Name, Schedule: task.Cohorts[0].Schedule}) {
+				entry.fail("%s cannot do the task %q; coinsweep models %[1]s lists its tasks", info.Name, task.Name)
+			}
 			design.Task = task.Name
 			r.sweep.Designs = append(r.sweep.Designs, design)
 			if r.points += size(design); r.points > jobs.MaxPoints {
@@ -46,17 +48,6 @@ func (r *reader) findModel(n node) *model.Info {
 		n.fail("there is no model %q; %s", n.text(), input.Suggest(n.text(), r.catalog.Names()))
 	}
 	return m.Info()
-}
-
-func checkCanDo(entry node, info *model.Info, task jobs.Task) {
-	if len(task.Cohorts[0].Schedule) > 0 && info.ReadsSchedules {
-		return
-	}
-	if !slices.ContainsFunc(info.Tasks, func(t model.Task) bool {
-		return t.Name == task.Name && len(t.Schedule) == len(task.Cohorts[0].Schedule)
-	}) {
-		entry.fail("%s cannot do the task %q; coinsweep models %[1]s lists its tasks", info.Name, task.Name)
-	}
 }
 
 func size(d jobs.Design) float64 {
