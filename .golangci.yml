@@ -62,7 +62,7 @@ linters:
         contract:
           files: ["!**/model/**", "!**/cmd/coinsweep/*.go", "!**/cmd/bench/*.go", "!$test"]
           list-mode: lax
-          allow: [coinsweep/model/fmath, coinsweep/model/random, coinsweep/model/score, coinsweep/model/search]
+          allow: [coinsweep/model/fmath, coinsweep/model/random, coinsweep/model/likelihood, coinsweep/model/robust, coinsweep/model/search]
           deny: [{pkg: coinsweep/model/, desc: the runner names no model}]
 
 formatters:

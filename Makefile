@@ -2,17 +2,23 @@
 YARDSTICK ?= ../shared/yardstick
 PUBLISHED ?= ../shared/data/heald2021-parameters.csv
 
-.PHONY: build quickstart image batch dist test race fuzz lint bench bench-all bench-scale acceptance generate
+# The program's version comes from its commit. This asks for the commit wherever git can tell it, whatever GOFLAGS says.
+STAMP := $(shell git rev-parse HEAD >/dev/null 2>&1 && echo -buildvcs=auto)
+
+.PHONY: build install quickstart image batch dist test race fuzz lint bench bench-all bench-scale acceptance generate
 
 build:
-	go build -o bin/ ./cmd/coinsweep
+	go build $(STAMP) -o bin/ ./cmd/coinsweep
+
+install:
+	go install $(STAMP) ./cmd/coinsweep
 
 quickstart: build
 	bin/coinsweep run examples/quickstart.yaml --out quickstart-results
 
 # The image's last stage, around a program that is built here, so that nothing is pulled.
 image:
-	CGO_ENABLED=0 GOOS=linux go build -ldflags='-s -w' -o bin/image/ ./cmd/coinsweep
+	CGO_ENABLED=0 GOOS=linux go build $(STAMP) -ldflags='-s -w' -o bin/image/ ./cmd/coinsweep
 	sed -n '/^FROM scratch/,$$p' deploy/Dockerfile | sed 's|--from=build /||' > bin/image/Dockerfile
 	docker build -t coinsweep bin/image
 
@@ -22,7 +28,7 @@ batch: image
 
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 dist:
-	deploy/dist.sh $(PLATFORMS)
+	GOFLAGS="$$(go env GOFLAGS) $(STAMP)" deploy/dist.sh $(PLATFORMS)
 
 test:
 	go test -timeout 20m -parallel 4 ./...

@@ -32,9 +32,10 @@ func (c *collector) tendCheckpoint() error {
 		default:
 		}
 	case !c.folder.Due():
-	case c.sweep.Fit != nil:
+	case c.fitting:
 		return c.checkpoint() // a fit cannot go on without the folder
 	default:
+		c.grown = true
 		b = &background{done: make(chan struct{})}
 		status, points := c.status, c.points(c.folder.Finished())
 		go func() {

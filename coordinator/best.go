@@ -2,6 +2,7 @@ package coordinator
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -28,7 +29,7 @@ type Ranked struct {
 type Ranking struct {
 	// Overall has the best few of each label by their log-likelihood summed over everyone, the best first.
 	Overall []Ranked
-	// Personal has each participant's best, in the order of the data.
+	// Personal has each participant's best by the scores in the fits table, in the order of the data.
 	Personal []Ranked
 	// Varying names the parameters that differ between the points of each label.
 	Varying map[string][]string
@@ -46,7 +47,9 @@ type ranker struct {
 	families map[string]*family
 	// people and cohorts give each participant's position, and their cohort's.
 	people, cohorts map[string]int
-	// sum is the current point's. Members of a cohort share runs, so their errors add up, and only cohorts are independent.
+	// stepped holds the families in which each participant has runs of their own.
+	stepped map[string]bool
+	// sum is the current point's. Members of a cohort who share runs have errors that add up, and only cohorts are independent.
 	sum          Ranked
 	summed       int
 	current      *family
@@ -54,20 +57,27 @@ type ranker struct {
 }
 
 // A family holds the leaders among the points of one label.
-type family struct{ overall, personal []Ranked }
+type family struct {
+	overall, personal []Ranked
+	stepped           bool
+}
 
 func (r *ranker) add(s results.Score) {
 	if s.PointID != r.sum.ID {
 		r.endPoint()
 		r.sum, r.summed = Ranked{Point: results.Point{ID: strings.Clone(s.PointID)}}, 0
 		if r.current = r.families[jobs.Family(r.sum.ID)]; r.current == nil {
-			r.current = &family{personal: make([]Ranked, len(r.people))}
+			r.current = &family{personal: make([]Ranked, len(r.people)), stepped: r.stepped[jobs.Family(r.sum.ID)]}
 			r.families[jobs.Family(r.sum.ID)] = r.current
 		}
 	}
 	r.sum.LogLikelihood += s.LogLikelihood
 	r.summed++
-	r.cohortErrors[r.cohorts[s.Participant]] += s.StandardError
+	if cohortError := &r.cohortErrors[r.cohorts[s.Participant]]; r.current.stepped {
+		*cohortError = math.Hypot(*cohortError, s.StandardError)
+	} else {
+		*cohortError += s.StandardError
+	}
 	if best := &r.current.personal[r.people[s.Participant]]; s.N > 0 {
 		entry := Ranked{Point: r.sum.Point, LogLikelihood: s.LogLikelihood, StandardError: s.StandardError, n: s.N, runs: s.Runs, among: best.among}
 		if best.ID == "" || compare(entry, *best) < 0 {
@@ -92,8 +102,14 @@ func (r *ranker) endPoint() {
 
 // rank goes through the scores table.
 func (c *Coordinator) rank() (Ranking, error) {
+	if c.ranking != nil {
+		return *c.ranking, nil
+	}
 	everyone := c.sweep.Data.Participants
-	r := ranker{families: map[string]*family{}, people: map[string]int{}, cohorts: map[string]int{}, cohortErrors: []float64{0}}
+	r := ranker{families: map[string]*family{}, people: map[string]int{}, cohorts: map[string]int{}, cohortErrors: []float64{0}, stepped: map[string]bool{}}
+	for _, grid := range c.grids {
+		r.stepped[grid.Family()] = grid.Stepped && !c.outdated()
+	}
 	for k, p := range everyone {
 		r.people[p.ID] = k
 	}
@@ -109,23 +125,46 @@ func (c *Coordinator) rank() (Ranking, error) {
 		return Ranking{}, err
 	}
 	r.endPoint()
-	ranking := Ranking{Varying: c.varying(), Personal: make([]Ranked, len(everyone))}
+	ranking := Ranking{Varying: map[string][]string{}}
+	for label, family := range c.families() {
+		ranking.Varying[label] = family.Varying
+	}
 	for _, f := range r.families {
 		ranking.Overall = append(ranking.Overall, f.overall...)
 		for k, best := range f.personal {
-			if best.Participant, best.group = everyone[k].ID, everyone[k].Group; best.ID == "" {
-				continue
-			}
-			if ranking.byLabel = append(ranking.byLabel, best); ranking.Personal[k].ID == "" || compare(best, ranking.Personal[k]) < 0 {
-				ranking.Personal[k] = best
+			if best.ID != "" {
+				best.Participant, best.group = everyone[k].ID, everyone[k].Group
+				ranking.byLabel = append(ranking.byLabel, best)
 			}
 		}
 	}
-	ranking.Personal = slices.DeleteFunc(ranking.Personal, func(p Ranked) bool { return p.ID == "" })
-	err := c.describe(ranking.Overall, ranking.Personal, ranking.byLabel)
+	if err := c.describe(ranking.Overall, ranking.byLabel); err != nil {
+		return Ranking{}, err
+	}
 	slices.SortFunc(ranking.Overall, compare)
 	slices.SortStableFunc(ranking.byLabel, func(a, b Ranked) int { return c.design(a.Label) - c.design(b.Label) })
-	return ranking, err
+	c.ranking = &ranking
+	return ranking, nil
+}
+
+// personalBests returns each participant's best among some fits.
+func (c *Coordinator) personalBests(fits []results.FitRow) (bests []Ranked) {
+	leaders := map[string]Ranked{}
+	for _, fit := range fits {
+		entry := Ranked{
+			Point:       results.Point{ID: fit.PointID, Label: fit.Label, Values: fit.Values},
+			Participant: fit.Participant, LogLikelihood: fit.LogLikelihood, StandardError: float64(fit.StandardError),
+		}
+		if leader, known := leaders[fit.Participant]; !known || compare(entry, leader) < 0 {
+			leaders[fit.Participant] = entry
+		}
+	}
+	for _, p := range c.sweep.Data.Participants {
+		if leader, known := leaders[p.ID]; known {
+			bests = append(bests, leader)
+		}
+	}
+	return bests
 }
 
 // describe fills in each point from its identity, by way of its row in the points table.
@@ -146,19 +185,4 @@ func (c *Coordinator) describe(lists ...[]Ranked) error {
 		err = c.errManifest()
 	}
 	return err
-}
-
-func (c *Coordinator) varying() map[string][]string {
-	varying, first := map[string][]string{}, map[string]*jobs.Grid{}
-	for _, grid := range c.grids {
-		first[grid.Label] = cmp.Or(first[grid.Label], grid)
-		these, those, within := grid.Values(0), first[grid.Label].Values(0), grid.Varying()
-		for _, p := range these.Info.Params {
-			differs := slices.Contains(within, p.Name) || these.Text(p.Name) != those.Text(p.Name)
-			if differs && !slices.Contains(varying[grid.Label], p.Name) {
-				varying[grid.Label] = append(varying[grid.Label], p.Name)
-			}
-		}
-	}
-	return varying
 }

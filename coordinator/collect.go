@@ -22,25 +22,34 @@ func (c *Coordinator) Collect(ctx context.Context, offer *queue.Offer, log *slog
 	if err := offer.Open(ctx, c.sweep, jobs.Marks(c.grids)); err != nil {
 		return err
 	}
+	co.jobSeconds = c.querySeconds()
+	compute := co.sweepAll
 	if c.sweep.Fit != nil {
-		co.jobSeconds = c.querySeconds()
-		return co.fitAll(ctx)
+		compute = co.fitAll
 	}
+	if err := compute(ctx); err != nil {
+		return err
+	}
+	return co.rescoreAll(ctx)
+}
+
+// sweepAll computes the missing points.
+func (c *collector) sweepAll(ctx context.Context) (err error) {
 	size := jobs.JobSize(c.wholeCost())
 	for _, w := range c.missing {
 		for batch := range c.grids[w.design].Batches(w.points, size) {
 			job := jobs.Job{Design: w.design, Points: batch.Points, Tables: w.tables}
 			if batch.Parts == nil {
-				err = co.submit(ctx, co.wholePoints(job, batch.Cost))
+				err = c.submit(ctx, c.wholePoints(job, batch.Cost))
 			} else {
-				err = co.submitParts(ctx, job, batch.Parts)
+				err = c.submitParts(ctx, job, batch.Parts)
 			}
 			if err != nil {
 				return err
 			}
 		}
 	}
-	return co.drain(ctx)
+	return c.drain(ctx)
 }
 
 // wholeCost sizes the jobs. It depends on the folder's designs and not on what is

@@ -12,8 +12,11 @@ import (
 	"fmt"
 	"iter"
 	"maps"
+	"reflect"
 	"slices"
+	"sync"
 
+	"coinsweep/coordinator/reducer"
 	"coinsweep/coordinator/report"
 	"coinsweep/jobs"
 	"coinsweep/jobs/data"
@@ -34,10 +37,22 @@ type Coordinator struct {
 	status results.Status
 	people map[string]*data.Person
 	fits   map[results.FitKey]results.FitRow
+	// families describes the labels of a sweep.
+	families func() map[string]*reducer.Family
+	// ranking is nil until the scores are ranked, which is done only once no more of them will come.
+	ranking *Ranking
+	// storedIDs is nil unless some model had to be inferred from the tables.
+	storedIDs map[pointKey]string
 
 	missing    []work
 	recoveries []recovery
-	progress   Progress
+	rescorings []rescoring
+	// While unranked is set the rescorings are not known yet, and rescoringCost is a guess at their cost.
+	unranked      bool
+	rescoringCost jobs.Cost
+	progress      Progress
+	// grown is set once a checkpoint has added to the tables.
+	grown bool
 	// lost counts the finished points that lack rows, in tasks that the spec no longer has.
 	lost int64
 }
@@ -49,14 +64,15 @@ func Open(dir string, request *jobs.Request, catalog model.Catalog, programVersi
 		return nil, err
 	}
 	c := &Coordinator{folder: folder, status: results.Status{ProgramVersion: programVersion, Failures: []results.Failure{}}}
-	asked, err := c.join(request)
+	stored, asked, err := c.join(request)
 	if err == nil {
 		err = c.bind(catalog)
 	}
 	if err != nil {
 		err = &results.Refusal{Dir: dir, Reason: fmt.Sprintf("holds results that conflict with this spec: %v. Undo the change, or choose another folder", err)}
 	} else {
-		err = c.plan(asked, request)
+		c.keepScoring(stored)
+		err = c.plan(asked, request, stored)
 	}
 	if err != nil {
 		return nil, errors.Join(err, folder.Close())
@@ -64,13 +80,13 @@ func Open(dir string, request *jobs.Request, catalog model.Catalog, programVersi
 	return c, nil
 }
 
-// join adds the sweep to what the folder holds, and returns the positions of its designs.
-func (c *Coordinator) join(request *jobs.Request) ([]int, error) {
+// join adds the sweep to what the folder holds. It returns the folder's settings so far, and the positions of the sweep's designs.
+func (c *Coordinator) join(request *jobs.Request) (*jobs.Settings, []int, error) {
 	stored := request.Settings
 	if spec := c.folder.Spec(); spec != nil {
 		stored = jobs.Settings{}
 		if err := json.Unmarshal(spec, &stored); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
 	if !request.RunsGiven {
@@ -78,12 +94,12 @@ func (c *Coordinator) join(request *jobs.Request) ([]int, error) {
 	}
 	settings, asked, err := request.Extend(&stored)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	joined := jobs.Request{Sweep: jobs.Sweep{Settings: settings, Tasks: request.Tasks}}
 	if settings.Data != nil {
 		if len(settings.Data.Participants) != len(request.People) {
-			return nil, errors.New("the manifest lists a participant twice")
+			return nil, nil, errors.New("the manifest lists a participant twice")
 		}
 		c.people = map[string]*data.Person{}
 		for _, p := range request.People {
@@ -96,30 +112,43 @@ func (c *Coordinator) join(request *jobs.Request) ([]int, error) {
 		joined.SetPeople(inOrder)
 	}
 	c.sweep = &joined.Sweep
-	return asked, nil
+	return &stored, asked, nil
 }
 
-// bind finds the models of the sweep's designs, and the values of the folder's fits.
+// bind finds the models of the sweep's designs.
 func (c *Coordinator) bind(catalog model.Catalog) (err error) {
 	if c.grids, err = c.sweep.Grids(catalog); err != nil {
 		return err
 	}
+	c.families = sync.OnceValue(func() map[string]*reducer.Family { return reducer.Families(c.grids) })
 	var models []*model.Info
 	settings := map[string]float64{}
-	c.status.ModelVersions, c.fits = map[string]int{}, map[results.FitKey]results.FitRow{}
+	c.status.ModelVersions = map[string]int{}
 	for _, grid := range c.grids {
 		models, c.status.ModelVersions[grid.Design.Model] = append(models, grid.Model.Info()), grid.Version
 		maps.Copy(settings, grid.Settings)
 	}
 	c.layout, err = results.NewLayout(models, slices.Sorted(maps.Keys(settings)), c.sweep.OwnColumns())
-	for _, fit := range c.folder.Fits() {
-		err = cmp.Or(err, c.remember(fit))
-	}
 	return err
 }
 
-func (c *Coordinator) plan(asked []int, request *jobs.Request) (err error) {
-	if c.status.Spec, err = json.Marshal(c.sweep.Settings); err != nil {
+// describeSpec puts the joined spec and its models into the status.
+func (c *Coordinator) describeSpec() (err error) {
+	var models []storedModel
+	for _, grid := range c.grids {
+		if !slices.ContainsFunc(models, func(m storedModel) bool { return m.Name == grid.Design.Model }) {
+			models = append(models, storedModelOf(grid.Model.Info()))
+		}
+	}
+	if c.status.Models, err = json.Marshal(models); err != nil {
+		return err
+	}
+	c.status.Spec, err = json.Marshal(c.sweep.Settings)
+	return err
+}
+
+func (c *Coordinator) plan(asked []int, request *jobs.Request, stored *jobs.Settings) (err error) {
+	if err := c.describeSpec(); err != nil {
 		return err
 	}
 	if c.Repaired, err = c.folder.Repair(); err != nil {
@@ -128,9 +157,17 @@ func (c *Coordinator) plan(asked []int, request *jobs.Request) (err error) {
 	if err := c.checkManifest(); err != nil {
 		return err
 	}
+	if err := c.followRenamedColumns(stored); err != nil {
+		return err
+	}
 	c.findMissing(asked)
 	c.findRecoveries(asked, request.Simulated)
-	if c.progress.Missing == 0 {
+	if err := c.refuseMixedScores(); err != nil {
+		return err
+	} else if err := c.planRescorings(); err != nil {
+		return err
+	}
+	if c.progress.Finished() {
 		return nil
 	} else if !request.IgnoreDisk {
 		if err := c.folder.CheckRoom(c.progress.Total.Bytes); err != nil {
@@ -138,6 +175,20 @@ func (c *Coordinator) plan(asked []int, request *jobs.Request) (err error) {
 		}
 	}
 	return c.folder.Describe(c.status)
+}
+
+// followRenamedColumns has a sweep's predictions made again if the data file's own columns, which they carry along, have other names now.
+func (c *Coordinator) followRenamedColumns(stored *jobs.Settings) error {
+	if len(c.fits) == 0 || reflect.DeepEqual(stored.OwnColumns(), c.sweep.OwnColumns()) || c.sweep.Fit != nil {
+		return nil
+	}
+	if !c.folder.Current() {
+		if err := c.folder.Checkpoint(c.folder.Status(), c.layout.WithOwnColumns(stored.OwnColumns()), c.points(c.folder.Finished())); err != nil {
+			return err
+		}
+	}
+	clear(c.fits)
+	return c.folder.ForgetBestPoints(c.layout)
 }
 
 // Progress says how much was missing, and how much of that is done.
@@ -162,7 +213,7 @@ type Outcome struct {
 
 // Finish brings the tables, the manifest and the report up to date, whether or not all was collected.
 func (c *Coordinator) Finish() (Outcome, error) {
-	c.status.Complete = c.progress.Computed == c.progress.Missing && c.lost == 0
+	c.status.Complete = c.progress.Finished() && c.progress.Failed == 0 && c.lost == 0
 	slices.SortFunc(c.status.Failures, func(a, b results.Failure) int {
 		return cmp.Or(cmp.Compare(a.Label, b.Label), slices.Compare(a.Params, b.Params), cmp.Compare(a.Task, b.Task), cmp.Compare(a.Reason, b.Reason))
 	})
@@ -193,6 +244,7 @@ func (c *Coordinator) publish() (outcome Outcome, err error) {
 func (c *Coordinator) Close() error { return c.folder.Close() }
 
 func (c *Coordinator) checkpoint() error {
+	c.grown = true
 	return c.folder.Checkpoint(c.status, c.layout, c.points(c.folder.Finished()))
 }
 
@@ -210,10 +262,16 @@ func (c *Coordinator) points(finished results.Coverage) iter.Seq[results.Point] 
 
 func (c *Coordinator) point(design int, number int64) results.Point {
 	grid := c.grids[design]
+	p := results.Point{Label: grid.Label, Task: grid.TaskName(), Design: design, Number: number, Settings: grid.Settings}
 	if grid.Fit != nil {
 		fit := c.fits[results.FitKey{Label: grid.Label, Number: number}]
-		return results.Point{ID: fit.PointID, Label: grid.Label, Task: grid.Design.Task, Values: fit.Values, Design: design, Number: number}
+		p.ID, p.Values = fit.PointID, fit.Values
+	} else {
+		p.Values = grid.Values(number)
+		p.ID = grid.PointID(p.Values, grid.Owner(number))
 	}
-	values := grid.Values(number)
-	return results.Point{ID: grid.PointID(values, grid.Owner(number)), Label: grid.Label, Task: grid.TaskName(), Values: values, Design: design, Number: number, Settings: grid.Settings}
+	if c.storedIDs != nil {
+		p.ID = c.storedIDs[pointKey{design, number}]
+	}
+	return p
 }

@@ -32,24 +32,28 @@ func (c *collector) fitAll(ctx context.Context) error {
 // querySeconds is small for a few fits, so that the cores can share each.
 func (c *Coordinator) querySeconds() float64 { return min(max(c.wholeCost().Seconds/4096, 0.03), 0.25) }
 
+func (c *collector) fitter(design int, subject int64, ask reducer.Ask) *reducer.Fitter {
+	grid := c.grids[design]
+	return &reducer.Fitter{Grid: grid, Who: jobs.Who{Subject: int(subject)}, Subject: grid.Subjects[subject], Ask: ask, JobSeconds: c.jobSeconds}
+}
+
 func (c *collector) fitSubject(design int, number int64, tables []results.Table) *fitting {
 	grid := c.grids[design]
 	subject, key := grid.Subjects[number], results.FitKey{Label: grid.Label, Number: number}
-	searching, scoring := grid.FitCost(subject)
-	return &fitting{key: key, design: design, cost: searching.Plus(1, scoring), work: func(ask reducer.Ask) (*results.Shard, error) {
-		fitter := reducer.Fitter{Grid: grid, Who: jobs.Who{Subject: int(number)}, Subject: subject, Ask: ask, JobSeconds: c.jobSeconds}
+	return &fitting{key: key, design: design, cost: grid.FitCost(subject), work: func(ask reducer.Ask) (*results.Shard, error) {
+		fitter := c.fitter(design, number, ask)
 		shard := &results.Shard{Design: design, Points: span.Set{}.Append(number), Tables: tables}
-		var total *tally.Tally
+		var evaluation *reducer.Evaluation
 		var err error
 		if known, ok := c.fits[key]; ok {
 			// Only its rows were lost.
 			shard.Fit = &known.Fit
-			total, err = fitter.Rescore(known.Values)
+			evaluation, err = fitter.Evaluate(known.Values)
 		} else {
-			shard.Fit, total, err = fitter.Fit(key)
+			shard.Fit, evaluation, err = fitter.Fit(key)
 		}
 		if err == nil {
-			err = c.fillShard(shard, subject, total)
+			err = c.fillShard(shard, subject, evaluation)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("fitting %q: %w", subject.ID, err)
@@ -58,18 +62,24 @@ func (c *collector) fitSubject(design int, number int64, tables []results.Table)
 	}}
 }
 
-func (c *collector) fillShard(shard *results.Shard, subject *jobs.Subject, total *tally.Tally) error {
+func (c *collector) fillShard(shard *results.Shard, subject *jobs.Subject, evaluation *reducer.Evaluation) error {
 	grid, rows := c.grids[shard.Design], results.NewRows(shard.Tables)
 	fit, err := c.fitRow(*shard.Fit)
 	if err == nil {
-		err = tally.AddRows(rows, grid, fit.PointID, subject.Cohorts(), []*tally.Tally{total})
+		err = tally.AddRows(rows, grid, fit.PointID, subject.Cohorts(), []*tally.Tally{evaluation.Tally})
 	}
 	if err == nil {
 		shard.Files, err = rows.Encode()
 	}
 	if err == nil {
-		shard.Files[results.Predictions], err = c.layout.EncodePredictions(reducer.Predictions(grid, subject, total, c.people, c.sweep.Data.Scale))
+		err = c.addPredictions(shard, subject, evaluation)
 	}
+	return err
+}
+
+func (c *collector) addPredictions(shard *results.Shard, subject *jobs.Subject, evaluation *reducer.Evaluation) (err error) {
+	rows := reducer.Predictions(c.grids[shard.Design], subject, evaluation, c.people, c.sweep.Data.Scale)
+	shard.Files[results.Predictions], err = c.layout.EncodePredictions(rows)
 	return err
 }
 
@@ -87,9 +97,9 @@ func (c *Coordinator) findRecoveries(asked []int, people int64) {
 		grid := c.grids[design]
 		for person := range people {
 			subject := int(person % grid.Len())
-			searching, scoring := grid.FitCost(grid.Subjects[subject])
+			cost := grid.FitCost(grid.Subjects[subject])
 			for _, source := range asked {
-				r := recovery{results.FitKey{Label: grid.Label, Source: c.grids[source].Label, Number: person}, design, source, subject, searching.Plus(1, scoring)}
+				r := recovery{results.FitKey{Label: grid.Label, Source: c.grids[source].Label, Number: person}, design, source, subject, cost}
 				c.progress.Asked++
 				if _, done := c.fits[r.key]; !done {
 					c.recoveries, c.progress.Missing, c.progress.Total = append(c.recoveries, r), c.progress.Missing+1, c.progress.Total.Plus(1, r.cost)
@@ -115,9 +125,9 @@ func (c *collector) fitSimulated(ctx context.Context, r recovery) *fitting {
 		if err != nil || r.design != r.source {
 			return fit, err
 		}
-		total, err := fitter.Rescore(truth.Values)
+		evaluation, err := fitter.Evaluate(truth.Values)
 		if err == nil {
-			fit.Truth = results.Optional(total.Scores[0].LogLikelihood())
+			fit.Truth = results.Optional(evaluation.Score().LogLikelihood())
 		}
 		return fit, err
 	}

@@ -1,14 +1,19 @@
 package coordinator
 
 import (
+	"fmt"
+
 	"coinsweep/results"
 	"coinsweep/results/span"
 )
 
-// checkManifest refuses one that was edited or damaged, and would give stored rows other parameter values.
+// checkManifest reads the folder's fits, and refuses a manifest that was edited or damaged, and would give stored rows other parameter values.
 // It compares its spec with the identities in the points table, or with some thousands of them.
 func (c *Coordinator) checkManifest() error {
 	const mostCompared = 10_000
+	if err := c.recallFits(); err != nil {
+		return &results.Refusal{Dir: c.folder.Dir(), Reason: fmt.Sprintf("cannot be read: %v", err)}
+	}
 	finished := c.folder.Finished()
 	for design, points := range finished {
 		if design < 0 || design >= len(c.grids) || len(points.Minus(span.Below(c.grids[design].MostPoints()))) > 0 {

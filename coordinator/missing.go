@@ -20,12 +20,19 @@ type Progress struct {
 	// Asked counts the spec's points. Missing counts those that the folder lacked, and any to repair.
 	Asked, Missing   int64
 	Computed, Failed int64
+	// Rescorings counts the best points to score again and the scores to refine. Rescored includes those that failed.
+	Rescorings, Rescored int64
 	// Jobs counts those that have come back.
 	Jobs int64
 	// Total is the cost of all that was missing. Done includes Reused, the parts that an earlier run left.
 	Total, Done, Reused jobs.Cost
 	// Underway is what has been done of the long runs that have not come back.
 	Underway jobs.Cost
+}
+
+// Finished reports whether all the work has been done, or has failed.
+func (p Progress) Finished() bool {
+	return p.Computed+p.Failed >= p.Missing && p.Rescored == p.Rescorings
 }
 
 func (c *Coordinator) findMissing(asked []int) {

@@ -17,7 +17,9 @@ type fitting struct {
 	key    results.FitKey
 	design int
 	cost   jobs.Cost
-	work   func(reducer.Ask) (*results.Shard, error)
+	// rescoring is set if the fit counts among the progress's rescorings, and not among its points.
+	rescoring bool
+	work      func(reducer.Ask) (*results.Shard, error)
 
 	next    func() ([]reducer.Request, bool)
 	stop    func()
@@ -50,6 +52,7 @@ func (f *fitting) begin() {
 
 // runFits starts a fit whenever the queue has room, so that none waits for another while a worker is idle.
 func (c *collector) runFits(ctx context.Context, fittings []*fitting) error {
+	c.fitting = true
 	started := 0
 	defer func() {
 		for _, f := range fittings[:started] {
@@ -118,6 +121,9 @@ func (c *collector) finishFit(f *fitting) error {
 	c.reuse(f.cost.Plus(-1, f.spent))
 	f.answers = nil
 	shard := f.shard
+	if f.rescoring {
+		c.progress.Rescored++
+	}
 	if shard == nil {
 		c.fail(results.Failure{Label: f.key.Label, Task: model.DataTask, Params: []string{}, Reason: f.err.Error()})
 		return nil
@@ -125,6 +131,9 @@ func (c *collector) finishFit(f *fitting) error {
 	if err := c.folder.Add(shard); err != nil {
 		return err
 	}
-	c.progress.Computed, f.shard = c.progress.Computed+1, nil
+	if !f.rescoring {
+		c.progress.Computed++
+	}
+	f.shard = nil
 	return c.remember(*shard.Fit)
 }

@@ -21,6 +21,8 @@ type collector struct {
 	// waiting holds the jobs that the window has no room for yet.
 	waiting    []outstanding
 	jobSeconds float64
+	// fitting is set once the jobs are queries.
+	fitting bool
 	// background is nil unless a checkpoint is under way.
 	background *background
 }

@@ -10,91 +10,29 @@ import (
 	"coinsweep/model/random"
 )
 
-// A Learner prepares the runs that predict one subject. They give a value for each place.
-type Learner struct {
-	grid    *Grid
-	subject *Subject
-	// shares is nil for one participant.
-	shares []share
-}
-
-// A share is one simulated member's weight in each place's average. A deterministic
-// model simulates all the members that have one schedule as one.
-type share struct {
-	*Member
-	weights []float64
-}
-
-// Learner returns that of a subject.
-func (g *Grid) Learner(s *Subject) *Learner {
-	l := &Learner{grid: g, subject: s}
-	if s.People == nil {
-		return l
-	}
-	reached := make([]float64, len(s.People))
-	for _, m := range s.Members {
-		for place := range m.Trials {
-			reached[place]++
-		}
-	}
-	alike := map[[32]byte]int{}
-	for k := range s.Members {
-		m := &s.Members[k]
-		if _, known := alike[m.digest]; !known || !g.Exact {
-			alike[m.digest], l.shares = len(l.shares), append(l.shares, share{m, make([]float64, len(m.Trials))})
-		}
-		for place, t := range m.Trials {
-			// A place where nobody responded is still predicted, for all who reached it.
-			if weights := l.shares[alike[m.digest]].weights; s.People[place] == 0 {
-				weights[place] += 1 / reached[place]
-			} else if !math.IsNaN(m.Adaptation[t]) {
-				weights[place] += 1 / s.People[place]
-			}
-		}
-	}
-	return l
-}
-
-func (l *Learner) setups(values model.Values, measures []string) []model.Setup {
-	setup := func(m *Member) model.Setup {
-		return model.Setup{Values: values, Task: model.Task{Name: model.DataTask, Schedule: m.Schedule}, Measures: measures}
-	}
-	if l.shares == nil {
-		return []model.Setup{setup(&l.subject.Members[0])}
-	}
-	setups := make([]model.Setup, len(l.shares))
-	for k, s := range l.shares {
-		setups[k] = setup(s.Member)
-	}
-	return setups
-}
-
-// Cost estimates one run.
-func (l *Learner) Cost(values model.Values) (cost Cost) {
-	for _, setup := range l.setups(values, l.grid.MainOutput()) {
-		cost = cost.Plus(1, Cost{Seconds: l.grid.Model.Estimate(setup).Time.Seconds(), Runs: 1})
-	}
-	return cost
-}
-
-// Prepare returns a simulation of some measures. A group has only the main output.
-func (l *Learner) Prepare(values model.Values, measures []string) (model.Simulation, error) {
-	var members []model.Simulation
-	for _, setup := range l.setups(values, measures) {
-		simulation, err := l.grid.Model.Prepare(setup)
-		if err != nil || l.shares == nil {
-			return simulation, err
-		}
-		members = append(members, simulation)
-	}
-	return &average{l.shares, members, []model.Series{model.PerTrial(len(l.subject.People))}}, nil
-}
-
-// An average simulates each member of a group on a stream of their own.
+// An average simulates each member of a group on a stream of their own. Its output at a place is the mean of theirs.
 type average struct {
 	shares  []share
 	members []model.Simulation
 	series  []model.Series
+}
+
+// newAverage returns a simulation that is also a model.Learner if the members' simulations are.
+func newAverage(shares []share, members []model.Simulation, places int) model.Simulation {
+	a := &average{shares, members, []model.Series{model.PerTrial(places)}}
+	group := &groupLearner{average: a, done: make([]int, len(members))}
+	for _, member := range members {
+		learner, ok := member.(model.Learner)
+		if !ok {
+			return a
+		}
+		group.learners = append(group.learners, learner)
+	}
+	return group
+}
+
+func memberSeed(seed random.Seed, member int) random.Seed {
+	return hash("member", string(seed[:]), strconv.Itoa(member))
 }
 
 // Run implements model.Simulation.
@@ -102,7 +40,7 @@ func (a *average) Run(ctx context.Context, seed random.Seed) ([]model.Series, er
 	mean := a.series[0].Values
 	clear(mean)
 	for k, s := range a.shares {
-		series, err := a.members[k].Run(ctx, hash("member", string(seed[:]), strconv.Itoa(k)))
+		series, err := a.members[k].Run(ctx, memberSeed(seed, k))
 		if err != nil {
 			return nil, err
 		}
@@ -111,4 +49,111 @@ func (a *average) Run(ctx context.Context, seed random.Seed) ([]model.Series, er
 		}
 	}
 	return a.series, nil
+}
+
+// A groupLearner steps all the members of a group from one place to the next. It records no measures.
+type groupLearner struct {
+	*average
+	learners []model.Learner
+	// place is the coming place, and done counts each member's trials so far.
+	place  int
+	done   []int
+	stream *random.Stream
+	noises []float64
+}
+
+// Reset implements model.Learner.
+func (g *groupLearner) Reset(ctx context.Context, seed random.Seed) error {
+	for k, learner := range g.learners {
+		if err := learner.Reset(ctx, memberSeed(seed, k)); err != nil {
+			return err
+		}
+	}
+	clear(g.done)
+	g.place, g.stream = -1, seed.Stream()
+	return g.Advance(g.stream.Normal())
+}
+
+// Output implements model.Learner.
+func (g *groupLearner) Output() (mean float64) {
+	for k, s := range g.shares {
+		if g.place < len(s.Trials) {
+			mean = fmath.MulAdd(s.weights[g.place], g.learners[k].Output(), mean)
+		}
+	}
+	return mean
+}
+
+// trialsToGo counts a member's trials up to the next place. A member who has no next place stops.
+func (g *groupLearner) trialsToGo(member int) int {
+	if trials := g.shares[member].Trials; g.place+1 < len(trials) {
+		return trials[g.place+1] - g.done[member]
+	}
+	return 0
+}
+
+// TakesNoise implements model.Learner. A step of several trials is taken to have noise on some of them.
+func (g *groupLearner) TakesNoise() bool {
+	for k, learner := range g.learners {
+		if trials := g.trialsToGo(k); trials > 1 || trials == 1 && learner.TakesNoise() {
+			return true
+		}
+	}
+	return false
+}
+
+// Advance implements model.Learner. The noise is the common part of the noises of all M trials in the step.
+// Each trial gets noise/√M plus a deviation of its own, and the deviations add up to zero.
+// If the noise is standard normal, then the trials' noises are standard normal and independent.
+func (g *groupLearner) Advance(noise float64) error {
+	g.noises = g.noises[:0]
+	var sum float64
+	for k := range g.learners {
+		for range g.trialsToGo(k) {
+			normal := g.stream.Normal()
+			g.noises = append(g.noises, normal)
+			sum += normal
+		}
+	}
+	trials := float64(len(g.noises))
+	shift, next := noise/math.Sqrt(trials)-sum/trials, 0
+	for k, learner := range g.learners {
+		for range g.trialsToGo(k) {
+			if err := learner.Advance(g.noises[next] + shift); err != nil {
+				return err
+			}
+			g.done[k]++
+			next++
+		}
+	}
+	g.place++
+	return nil
+}
+
+// CopyFrom implements model.Learner.
+func (g *groupLearner) CopyFrom(source model.Learner) {
+	other := source.(*groupLearner)
+	for k, learner := range g.learners {
+		learner.CopyFrom(other.learners[k])
+	}
+	copy(g.done, other.done)
+	g.place = other.place
+}
+
+// Reseed implements model.Learner.
+func (g *groupLearner) Reseed(seed random.Seed) {
+	for k, learner := range g.learners {
+		learner.Reseed(memberSeed(seed, k))
+	}
+	g.stream = seed.Stream()
+}
+
+// Series implements model.Learner.
+func (g *groupLearner) Series() []model.Series { return nil }
+
+// Release implements model.Learner.
+func (g *groupLearner) Release() {
+	for _, learner := range g.learners {
+		learner.Release()
+	}
 }

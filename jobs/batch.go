@@ -60,7 +60,8 @@ func (g *Grid) parts(point int64, size Cost) []Part {
 		case whole.exceeds(size):
 			// Each part's tallies must be sent and folded, so large ones are given more runs.
 			seconds := max(size.Seconds, min(20*once.Seconds, 2))
-			for _, runs := range g.RunBlocks(min(seconds/perRun.Seconds, size.Rows/perRun.Rows)) {
+			blockRuns := max(min(seconds/perRun.Seconds, size.Rows/perRun.Rows), float64(g.EnsembleSize(values, &cohorts[c])))
+			for _, runs := range RunBlocks(span.Range{To: g.Runs}, blockRuns) {
 				parts = append(parts, Part{Cohorts: cohort, Runs: runs})
 			}
 			open = Cost{}
@@ -74,12 +75,8 @@ func (g *Grid) parts(point int64, size Cost) []Part {
 	return parts
 }
 
-// RunBlocks cuts a point's runs into blocks of at most some size, and of one run at least.
+// RunBlocks cuts some runs into blocks of at most some size, and of one run at least.
 // Each is a subtree of the tallies' fold, so the cut changes no bit.
-func (g *Grid) RunBlocks(most float64) (blocks []span.Range) {
-	size := int64(1) << (bits.Len64(uint64(max(1, min(most, MaxRuns)))) - 1)
-	for run := int64(0); run < g.Runs; run += size {
-		blocks = append(blocks, span.Range{From: run, To: min(run+size, g.Runs)})
-	}
-	return blocks
+func RunBlocks(runs span.Range, most float64) []span.Range {
+	return runs.Cut(1 << (bits.Len64(uint64(max(1, min(most, MaxRuns)))) - 1))
 }

@@ -3,7 +3,6 @@ package jobs
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -49,16 +48,9 @@ func Marks(grids []*Grid) map[string]string {
 	return marks
 }
 
-func allowed(p *model.Param, value float64) bool {
-	if !p.Numeric() {
-		return value >= 0 && value < float64(max(len(p.Choices), 2))
-	}
-	return value >= p.Min && value <= p.Max || math.IsNaN(value) && math.IsNaN(p.Default)
-}
-
 // check refuses a sweep that no spec could give. Binding checks the values of its axes.
 func (s *Sweep) check() error {
-	if s.Runs < 1 || s.Runs > MaxRuns || s.Fit != nil && !(s.Fit.Effort > 0 && s.Fit.Effort <= MaxEffort && s.Scored()) {
+	if s.Runs < 1 || s.Runs > MaxRuns || s.Refine.MaxRuns > MaxRuns || s.Fit != nil && !(s.Fit.Effort > 0 && s.Fit.Effort <= MaxEffort && s.Scored()) {
 		return errors.New("its runs or its fit are beyond the limits")
 	}
 	if !s.Scored() && slices.ContainsFunc(s.Designs, func(d Design) bool { return len(d.Weighted) > 0 }) {
@@ -91,7 +83,7 @@ func (d *Design) check(info *model.Info) error {
 		}
 	}
 	for _, r := range ranges {
-		if k := info.Param(r.Param); k < 0 || !info.Params[k].Numeric() || !allowed(&info.Params[k], r.From) || !allowed(&info.Params[k], r.To) || r.Log && !(min(r.From, r.To) > 0) {
+		if k := info.Param(r.Param); k < 0 || !info.Params[k].Numeric() || !info.Params[k].Allows(r.From) || !info.Params[k].Allows(r.To) || r.Log && !(min(r.From, r.To) > 0) {
 			return fmt.Errorf("%s is out of range", r.Param)
 		}
 	}
@@ -145,15 +137,29 @@ func (j *Job) Check(grids []*Grid) error {
 }
 
 func (q *Query) check(g *Grid, grids []*Grid) error {
-	const mostJudged = 1 << 17 // each run's scores are held
+	const mostInEnsemble = 1 << 12
 	valid := func(g *Grid, list []float64) bool {
-		return slices.EqualFunc(g.Model.Info().Params, list, func(p model.Param, value float64) bool { return allowed(&p, value) })
+		return slices.EqualFunc(g.Model.Info().Params, list, func(p model.Param, value float64) bool { return p.Allows(value) })
 	}
-	if g.Fit == nil || q.Step == Judge && q.Runs.Len() > mostJudged || q.Step != Minimise && !within(q.Runs, MaxRuns) ||
+	if q.Step > Forecast || q.Step < Probe && g.Fit == nil ||
 		q.Who.Source < 0 || q.Who.Source >= len(grids) || q.Who.Subject < 0 || q.Who.Subject >= len(g.Subjects) ||
 		q.Who.Values != nil && !valid(grids[q.Who.Source], q.Who.Values) ||
 		slices.ContainsFunc(q.Points, func(list []float64) bool { return !valid(g, list) }) {
 		return errJob
+	}
+	if (q.Step == Judge || q.Step > Probe) && (!within(q.Runs, MaxRuns) || q.Ensemble < 1 || q.Ensemble > mostInEnsemble) {
+		return errJob
+	}
+	for _, n := range q.Neighbourhoods {
+		if q.Step != Advise || !n.Valid(len(g.Problem(g.Subjects[q.Who.Subject]).Dimensions)) {
+			return errJob
+		}
+	}
+	params := g.Model.Info().Params
+	for _, a := range q.Alternatives {
+		if a.Param < 0 || a.Param >= len(params) || slices.ContainsFunc(a.Values, func(value float64) bool { return !params[a.Param].Allows(value) }) {
+			return errJob
+		}
 	}
 	return nil
 }

@@ -17,13 +17,14 @@ func TestWhatNoCoordinatorWouldSendIsRefused(t *testing.T) {
 	fit := *g
 	fit.Fit, fit.Subjects = &Fit{ByParticipant, 1}, []*Subject{{}}
 	for name, job := range map[string]Job{
-		"no points":      {},
-		"outside":        {Points: span.Set{{From: -1, To: 1}}},
-		"all at once":    {Points: span.Below(1 << 30)},
-		"another table":  {Points: one, Tables: []results.Table{"../x"}},
-		"endless runs":   {Points: one, Part: &Part{Cohorts: span.Range{To: 1}, Runs: span.Range{To: 1 << 50}}},
-		"huge particles": {Design: 1, Query: &Query{Step: Judge, Runs: span.Range{To: 1}, Points: [][]float64{huge}}},
-		"a huge truth":   {Design: 1, Query: &Query{Who: Who{Values: huge}}},
+		"no points":       {},
+		"outside":         {Points: span.Set{{From: -1, To: 1}}},
+		"all at once":     {Points: span.Below(1 << 30)},
+		"another table":   {Points: one, Tables: []results.Table{"../x"}},
+		"endless runs":    {Points: one, Part: &Part{Cohorts: span.Range{To: 1}, Runs: span.Range{To: 1 << 50}}},
+		"huge particles":  {Design: 1, Query: &Query{Step: Judge, Runs: span.Range{To: 1}, Ensemble: 1, Points: [][]float64{huge}}},
+		"a huge ensemble": {Design: 1, Query: &Query{Step: Score, Runs: span.Range{To: 1 << 20}, Ensemble: 1 << 20, Points: [][]float64{g.Values(0).List}}},
+		"a huge truth":    {Design: 1, Query: &Query{Who: Who{Values: huge}}},
 	} {
 		if job.Check([]*Grid{g, &fit}) == nil {
 			t.Errorf("a job with %s is taken", name)

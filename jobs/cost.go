@@ -25,23 +25,32 @@ func (c Cost) Plus(n float64, other Cost) Cost {
 func (g *Grid) costs(values model.Values, cohort *Cohort) (perRun, once Cost) {
 	const perRow, perScore, perCohort = 300 * time.Nanosecond, 2 * time.Nanosecond, 3 * time.Microsecond
 	estimate := g.Model.Estimate(g.Setup(values, cohort))
-	members, rows := float64(len(cohort.Members)), float64(estimate.Cells*(len(g.Record)+len(g.Weighted)))
-	perRun = Cost{Seconds: estimate.Time.Seconds(), Runs: 1}
+	members, cells := float64(len(cohort.Members)), float64(estimate.Cells)
 	row := func(bytes float64) Cost { return Cost{Seconds: perRow.Seconds(), Rows: 1, Bytes: bytes} }
 	numbers := row(17)
 	if g.Runs == 1 {
 		numbers = row(9) // without a spread
 	}
-	once = Cost{Seconds: perCohort.Seconds()}.Plus(members*rows, numbers)
-	if g.storeRuns {
-		perRun = perRun.Plus(members*rows, row(9))
+
+	perRun, once = Cost{Seconds: estimate.Time.Seconds(), Runs: 1}, Cost{Seconds: perCohort.Seconds()}
+	if cohort.Ensembles {
+		perRun.Seconds *= ensembleOverhead
+	} else {
+		rows := members * cells * float64(len(g.Record))
+		once = once.Plus(rows, numbers)
+		if g.storeRuns {
+			perRun = perRun.Plus(rows, row(9))
+		}
 	}
-	if g.scored {
+	if g.Scores(cohort) {
 		perRun = perRun.Plus(members*float64(len(cohort.Schedule)+2*estimate.Cells*len(g.Weighted)), Cost{Seconds: perScore.Seconds()})
-		once = once.Plus(members, numbers)
+		once = once.Plus(members*float64(1+estimate.Cells*len(g.Weighted)), numbers)
 	}
 	return perRun, once
 }
+
+// ensembleOverhead is the cost of a run in an ensemble against an independent run. It pays for the pilot and for copying.
+const ensembleOverhead = 1.4
 
 // Cost estimates a part of one point.
 func (g *Grid) Cost(point int64, part Part) Cost {
@@ -75,8 +84,7 @@ func (g *Grid) CostOf(points span.Set) Cost {
 		if point := points.At(from + k*stride%(to-from)); g.Fit == nil {
 			total = total.Plus(float64(to-from), g.Cost(point, g.Whole(point)))
 		} else {
-			searching, scoring := g.FitCost(g.Subjects[point])
-			total = total.Plus(float64(to-from), searching.Plus(1, scoring))
+			total = total.Plus(float64(to-from), g.FitCost(g.Subjects[point]))
 		}
 	}
 	const bytesPerID, bytesPerValue = 24, 8

@@ -75,7 +75,7 @@ func (g *Grid) Problem(s *Subject) Problem {
 			}
 		}
 		switch {
-		case bounded < 0 && !usual, g.Sets(p.Name), !s.Has(d.Needs), slices.Contains(fixed.Changed(), d.Unless):
+		case bounded < 0 && !usual, g.Sets(p.Name), !s.Has(d.Needs), p.Idle(fixed):
 		case p.Name == info.Noise && g.Exact:
 			problem.Noise = &d
 		default:
@@ -98,25 +98,4 @@ func (p Problem) Free() []search.Dimension {
 		return append(slices.Clone(p.Dimensions), *p.Noise)
 	}
 	return p.Dimensions
-}
-
-// FitCost estimates the search for a subject's values, and the score of those that it finds.
-func (g *Grid) FitCost(s *Subject) (searching, scoring Cost) {
-	learner, values := g.Learner(s), g.Values(0)
-	perRun := learner.Cost(values)
-	scoring = Cost{}.Plus(float64(g.Runs), perRun)
-	scoring.Rows = float64(len(s.Adaptation) * (1 + len(g.Stored())))
-	scoring.Bytes = 25 * scoring.Rows
-	draft, full := g.searchRuns(len(g.Problem(s).Dimensions))
-	return Cost{}.Plus(float64(full), perRun).Plus(float64(draft), learner.Cost(values.Draft())), scoring
-}
-
-func (g *Grid) searchRuns(dimensions int) (draft, full int64) {
-	switch {
-	case dimensions == 0:
-		return 0, 0
-	case g.Exact:
-		return 0, search.LeastSquaresRuns(dimensions, g.Fit.Effort)
-	}
-	return search.RaceRuns(g.Fit.Effort)
 }

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"coinsweep/jobs/data"
 	"coinsweep/model"
+	"coinsweep/model/likelihood"
 )
 
 // A Grid is a design bound to its model and task. It numbers the points from 0
@@ -19,11 +19,14 @@ type Grid struct {
 	// Exact is set if no run differs from another. Runs, the number for each point and cohort, is then 1.
 	Exact bool
 	Runs  int64
-	// Measures is what a run computes: Record, then what only Weighted and the scores need.
+	// Stepped is set if scores come from ensembles of learners, and not from the independent runs that give the plain measures.
+	Stepped bool
+	// Measures is what an independent run computes: Record, then what only Weighted and the scores need.
 	Measures []string
-	// Fit is nil in a plain sweep. Subjects then has one for each point, unless Task is nil.
-	Fit      *Fit
+	// Subjects lists those who are scored, unless Task is nil. Fit is nil in a plain sweep, and a fit has a point for each subject.
 	Subjects []*Subject
+	Fit      *Fit
+	Refine   likelihood.Precision
 
 	seed       uint64
 	storeRuns  bool
@@ -35,8 +38,8 @@ type Grid struct {
 	dimensions []dimension
 	// combinations is the number of points for each point of the sample.
 	combinations int64
-	// pairs holds a cohort of one for each row of a paired design's first axis.
-	pairs []Cohort
+	// cohorts has a list for each row of a paired design's first axis, and otherwise one list for all points.
+	cohorts [][]Cohort
 }
 
 type boundAxis struct {
@@ -52,7 +55,7 @@ func (s *Sweep) Grids(catalog model.Catalog) ([]*Grid, error) {
 		return nil, err
 	}
 	var subjects []*Subject
-	if s.Fit != nil && len(s.Tasks) > 0 {
+	if s.Scored() && len(s.Tasks) > 0 {
 		subjects = s.subjects()
 	}
 	grids := make([]*Grid, len(s.Designs))
@@ -69,7 +72,7 @@ func (s *Sweep) Grids(catalog model.Catalog) ([]*Grid, error) {
 }
 
 func (s *Sweep) bind(d *Design, catalog model.Catalog) (*Grid, error) {
-	g := &Grid{Design: d, Model: catalog.Find(d.Model), Runs: s.Runs, Measures: d.Record,
+	g := &Grid{Design: d, Model: catalog.Find(d.Model), Runs: s.Runs, Refine: s.Refine, Measures: d.Record,
 		seed: s.Seed, storeRuns: s.StoreRuns, scored: s.Scored(), family: familyOf(d), combinations: 1}
 	if g.Model == nil {
 		return nil, fmt.Errorf("this program has no model %q", d.Model)
@@ -83,7 +86,12 @@ func (s *Sweep) bind(d *Design, catalog model.Catalog) (*Grid, error) {
 	if g.Exact = info.Deterministic || info.Reads == model.Choices && s.Data != nil; g.Exact {
 		g.Runs = 1
 	}
-	for _, name := range append(slices.Clone(d.Weighted), info.Measures[0].Name) {
+	g.Stepped = s.Scored() && !g.Exact && info.LearnerBytes != nil
+	forScores := g.MainOutput()
+	if !g.Stepped {
+		forScores = slices.Concat(d.Weighted, forScores)
+	}
+	for _, name := range forScores {
 		if s.Scored() && !slices.Contains(g.Measures, name) {
 			g.Measures = append(slices.Clone(g.Measures), name)
 		}
@@ -98,6 +106,8 @@ func (s *Sweep) bind(d *Design, catalog model.Catalog) (*Grid, error) {
 		g.Task = &s.Tasks[k]
 		if d.Paired() {
 			g.pair(s.Data != nil)
+		} else {
+			g.cohorts = [][]Cohort{g.withEnsembles(g.Task.Cohorts)}
 		}
 	}
 	for _, axis := range d.Axes {
@@ -113,44 +123,6 @@ func (s *Sweep) bind(d *Design, catalog model.Catalog) (*Grid, error) {
 		}
 	}
 	return g, nil
-}
-
-// pair finds each row's participant in the data, or else lets them do the task.
-func (g *Grid) pair(inData bool) {
-	alone := map[string]Cohort{}
-	for _, cohort := range g.Task.Cohorts {
-		for k, member := range cohort.Members {
-			alone[member.ID] = Cohort{cohort.Schedule, cohort.Members[k : k+1], cohort.Digest}
-		}
-	}
-	for row, id := range g.Axes[0].Participants {
-		cohort := alone[id]
-		if !inData {
-			cohort = g.Task.Cohorts[0]
-			cohort.Members = []data.Participant{{ID: id, Group: g.Axes[0].Groups[row]}}
-		}
-		g.pairs = append(g.pairs, cohort)
-	}
-}
-
-func (g *Grid) firstRow(point int64) int64 {
-	return point % g.combinations / (g.combinations / g.axes[0].rows())
-}
-
-// Owner returns the participant whom a point of a paired design belongs to, and otherwise nothing.
-func (g *Grid) Owner(point int64) string {
-	if !g.Paired() {
-		return ""
-	}
-	return g.Axes[0].Participants[g.firstRow(point)]
-}
-
-// Cohorts returns those that a point is run for.
-func (g *Grid) Cohorts(point int64) []Cohort {
-	if !g.Paired() {
-		return g.Task.Cohorts
-	}
-	return g.pairs[g.firstRow(point):][:1]
 }
 
 // MainOutput returns the measures of a run that is only to be scored.

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
-	"math/rand/v2"
 	"strconv"
 
 	"coinsweep/model"
@@ -33,6 +32,9 @@ func familyOf(d *Design) string {
 // Family returns the part of a point's identity that all points with its label and task share.
 func Family(pointID string) string { return pointID[min(len(pointID), 2*valueBytes):] }
 
+// Family returns the part of the identity that all the grid's points share.
+func (g *Grid) Family() string { return g.family }
+
 // PointID identifies a point in every grid that contains it. It has an owner if it belongs to one participant or group.
 func (g *Grid) PointID(values model.Values, owner string) string {
 	texts := append([]string{"point", g.Label, g.Design.Model, g.Design.Task}, values.Changed()...)
@@ -53,22 +55,32 @@ func (g *Grid) seeds(purpose string, schedule [32]byte, changed []string) Seeds 
 	return hash(append([]string{purpose, strconv.FormatUint(g.seed, 10), g.Design.Model, string(schedule[:])}, changed...)...)
 }
 
-// Seeds returns the seeds of a sweep's runs.
+// Seeds returns the seeds of a sweep's runs. Each person's ensembles have their own, so that people's errors are independent.
 func (g *Grid) Seeds(values model.Values, cohort *Cohort) Seeds {
+	if cohort.Ensembles {
+		return g.seeds("ensembles of "+cohort.Members[0].ID, cohort.Digest, values.Changed())
+	}
 	return g.seeds("sweep", cohort.Digest, values.Changed())
 }
 
-// SearchSeeds returns those that all the points of a search share, so that luck favours none of them.
+// SearchSeeds returns the seeds of a search's runs.
 func (g *Grid) SearchSeeds(s *Subject) Seeds { return g.seeds("search", s.Digest, nil) }
 
-// RescoringSeeds returns those of the runs that give a fit its score.
+// RescoringSeeds returns the seeds of the independent runs at a fit's values, or at a sweep's best point.
 func (g *Grid) RescoringSeeds(values model.Values, s *Subject) Seeds {
 	return g.seeds("rescoring", s.Digest, values.Changed())
 }
 
-// Generator returns the one from which a search draws its points.
-func (g *Grid) Generator(s *Subject) *rand.Rand {
-	return rand.New(g.seeds("proposing", s.Digest, nil).Run(0).Source())
+// ScoringSeeds returns the seeds of the ensembles behind a score in the fits table.
+// They ignore the values, so a parameter that does nothing changes no bit of the score.
+func (g *Grid) ScoringSeeds(s *Subject) Seeds { return g.seeds("scoring "+s.ID, s.Digest, nil) }
+
+// ForecastSeeds returns the seeds of the ensembles that forecast a subject's responses.
+func (g *Grid) ForecastSeeds(s *Subject) Seeds { return g.seeds("forecasting", s.Digest, nil) }
+
+// ProposingSeed returns the seed from which a search draws its points.
+func (g *Grid) ProposingSeed(s *Subject) random.Seed {
+	return g.seeds("proposing", s.Digest, nil).Run(0)
 }
 
 // Run returns the seed of one run, counting from 0.

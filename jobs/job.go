@@ -15,12 +15,13 @@ type Job struct {
 	Tables []results.Table
 	// Part is nil if the points are whole.
 	Part *Part
-	// Query is nil unless the job is a step of a fit. It then has no points or tables.
+	// Query is nil unless the job is a step of a fit, or of scoring a best point. It then has no points or tables.
 	Query *Query
 }
 
 // A Part is some runs of some cohorts. Either it has all the runs, or it has
 // one cohort and starts at a multiple of a power of two that it does not exceed.
+// That power is at least the size of an ensemble.
 // Statistics are folded over a binary tree of runs, so the cut changes no bit.
 type Part = results.Part
 
@@ -61,11 +62,11 @@ func (g *Grid) Tables() []results.Table {
 			tables = append(tables, results.Runs)
 		}
 	}
-	if g.scored {
+	switch {
+	case g.Fit != nil:
+		tables = append(tables, results.Predictions) // its scores follow from the manifest's fits
+	case g.scored:
 		tables = append(tables, results.Scores)
-	}
-	if g.Fit != nil {
-		tables = append(tables, results.Predictions)
 	}
 	return tables
 }

@@ -23,7 +23,7 @@ func (w Who) Resolve(ctx context.Context, grids []*Grid) (*Subject, error) {
 		simulated.Members, measures = slices.Clone(actual.Members), []string{model.Chosen}
 		simulated.Members[0].Schedule = yoked(actual.Members[0].Schedule)
 	}
-	simulation, err := source.Learner(&simulated).Prepare(values, measures)
+	simulation, err := source.Predictor(&simulated).Prepare(values, measures)
 	if err != nil {
 		return nil, err
 	}

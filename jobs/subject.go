@@ -8,10 +8,11 @@ import (
 	"coinsweep/jobs/data"
 	"coinsweep/model"
 	"coinsweep/model/fmath"
-	"coinsweep/model/score"
+	"coinsweep/model/likelihood"
+	"coinsweep/model/robust"
 )
 
-// A Subject is what one fit explains: a participant's responses, or the average of a group's.
+// A Subject is what one row of the fits table explains: a participant's responses, or the average of a group's.
 type Subject struct {
 	// Participant has a response for each place. A place is a trial, unless a group is lined up by its channel trials.
 	data.Participant
@@ -27,7 +28,7 @@ type Member struct {
 	data.Participant
 	// Turned is set if the schedule and responses were mirrored, to match the rest of the group.
 	Turned bool
-	// Trials holds the trial at each place. It ends early if the member did.
+	// Trials holds the trial at each place of a group, and ends early if the member did. It is nil for a lone participant.
 	Trials []int
 	digest [32]byte
 }
@@ -50,8 +51,7 @@ func (s *Sweep) subjects() []*Subject {
 		member, group := byID[p.ID], cmp.Or(p.Group, Everyone)
 		switch {
 		case member.Scored() == 0:
-		case s.Fit.Level == ByParticipant:
-			member.Trials = member.trials(false)
+		case s.Level() == ByParticipant:
 			subjects = append(subjects, &Subject{Participant: member.Participant, Members: []Member{member}, Digest: member.digest})
 		case groups[group] == nil:
 			groups[group] = &Subject{Participant: data.Participant{ID: group, Group: p.Group}, Members: []Member{member}}
@@ -173,31 +173,9 @@ func (s *Subject) FromSquares() func(squares float64) float64 {
 	return func(squares float64) float64 { return -n / 2 * fmath.Log(1e-12+squares/n) }
 }
 
-// LogLikelihood scores the places from one up to another.
-func (s *Subject) LogLikelihood(noise score.Noise, predictions []float64, from, to int) float64 {
-	people := s.People
-	if people != nil {
-		people = people[from:to]
-	}
-	return noise.LogLikelihood(s.Adaptation[from:to], people, predictions[from:to])
-}
-
-// Stretches cuts the places for score.StandIn, and returns where each stretch ends. Runs
-// drift apart by the noise in their feedback, so each stretch has about ten trials with that.
-func (s *Subject) Stretches() (ends []int) {
-	const enough = 10
-	m, feedback, t := s.longest(), 0, 0
-	for place, trial := range m.Trials {
-		for ; t < trial; t++ {
-			if !isChannel(m.Schedule[t]) {
-				feedback++
-			}
-		}
-		if feedback >= enough && !math.IsNaN(s.Adaptation[place]) {
-			ends, feedback = append(ends, place), 0
-		}
-	}
-	return append(ends, len(m.Trials))
+// Responses returns what a likelihood is of.
+func (s *Subject) Responses() likelihood.Responses {
+	return likelihood.Responses{Values: s.Adaptation, People: s.People}
 }
 
 // Noise estimates one person's from the changes between successive responses. Size is their root mean square.
@@ -215,5 +193,5 @@ func (s *Subject) Noise() (noise, size float64) {
 	if size /= math.Sqrt(float64(s.Scored())); len(changes) == 0 {
 		return size, size
 	}
-	return score.RobustSpread(changes), size
+	return robust.Spread(changes), size
 }

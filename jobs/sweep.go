@@ -11,6 +11,7 @@ import (
 
 	"coinsweep/jobs/data"
 	"coinsweep/model"
+	"coinsweep/model/likelihood"
 )
 
 // Limits of a sweep.
@@ -58,6 +59,9 @@ func (r *Request) SetPeople(people []*data.Person) {
 	r.People, r.Tasks = people, []Task{NewTask(model.DataTask, participants)}
 }
 
+// CurrentScoring is sequential Monte Carlo. Folders in formats 1 and 2 have the version 0, which averaged independent runs.
+const CurrentScoring = 1
+
 // Settings is the resolved spec, as the manifest records it.
 type Settings struct {
 	Name      string `json:"name"`
@@ -66,6 +70,10 @@ type Settings struct {
 	StoreRuns bool   `json:"store_runs"`
 	// Fit is nil unless the parameter values are to be searched for.
 	Fit *Fit `json:"fit,omitempty"`
+	// Scoring is the version of the method behind the scores of models that can be stepped. It is CurrentScoring unless a folder is older.
+	Scoring int `json:"scoring,omitempty"`
+	// Refine says how precise the scores in the fits table must be. A later run may ask for more.
+	Refine likelihood.Precision `json:"refine,omitzero"`
 	// Data is nil unless the task comes from a file.
 	Data *data.Summary `json:"data,omitempty"`
 	// Schedules spells out each task that does not.
@@ -86,6 +94,9 @@ type Cohort struct {
 	Members  []data.Participant
 	// Digest identifies the schedule in seeds.
 	Digest [32]byte
+	// Ensembles is set if the cohort is one member whose runs are spent in ensembles, which follow that member's responses.
+	// Such a cohort gives the member's score and weighted measures, and no plain measures.
+	Ensembles bool
 }
 
 // NewTask groups participants into cohorts.
@@ -110,6 +121,14 @@ func NewTask(name string, participants []data.Participant) Task {
 // Scored reports whether the sweep has responses to score.
 func (s *Settings) Scored() bool { return s.Data != nil && s.Data.Sign != "" }
 
+// Level returns whose responses one row of the fits table explains.
+func (s *Settings) Level() Level {
+	if s.Fit == nil {
+		return ByParticipant
+	}
+	return s.Fit.Level
+}
+
 // A Design is a set of points of one model on one task: every combination of
 // one row from each axis and, if there is one, a point of the sample.
 type Design struct {
@@ -118,7 +137,7 @@ type Design struct {
 	Version int      `json:"model_version"`
 	Task    string   `json:"task"`
 	Record  []string `json:"record"`
-	// Weighted has the measures to record with each participant's likelihoods as the runs' weights.
+	// Weighted has the measures to record given each participant's responses.
 	Weighted []string `json:"weighted,omitempty"`
 	// Settings has those of a built-in task that the spec names. Task then ends in those that differ from their defaults.
 	Settings map[string]float64 `json:"task_settings,omitempty"`

@@ -46,6 +46,4 @@ type Fit struct {
 	AtMost string
 	// Needs is what a schedule must have for the parameter to matter. Otherwise it keeps its default.
 	Needs Feature
-	// Unless is a variant, as name=value, in which the parameter does not matter.
-	Unless string
 }

@@ -49,6 +49,9 @@ type Info struct {
 	Noise string
 	// Deterministic is set if Run ignores its seed, so that one run is enough.
 	Deterministic bool
+	// LearnerBytes is nil unless the model's simulations are Learners too. It returns about how much memory one takes.
+	// That limits the learners in an ensemble, so a change to it changes scores.
+	LearnerBytes func(Setup) int
 	// Example is the spec that coinsweep example writes under the model's name. Its first line is a comment that sums it up.
 	Example string
 }

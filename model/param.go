@@ -36,7 +36,12 @@ type Param struct {
 	Fit *Fit
 	// Draft, if it is not zero, is a lower value that makes runs cheaper but rougher. A search starts with it.
 	Draft float64
+	// IdleIn lists the variants in which the parameter does nothing. A fit does not free it there, and it does not count in k.
+	IdleIn []Variant
 }
+
+// A Variant is one value of a parameter, as Format spells it.
+type Variant struct{ Param, Value string }
 
 // Number returns a Real parameter.
 func Number(name string, byDefault, low, high float64, summary string) Param {
@@ -62,6 +67,17 @@ func OneOf(name, summary string, choices ...string) Param {
 func (p Param) Free(fit Fit) Param {
 	p.Fit = &fit
 	return p
+}
+
+// Unless returns the parameter as one that does nothing while another parameter has some value.
+func (p Param) Unless(param, value string) Param {
+	p.IdleIn = append(slices.Clone(p.IdleIn), Variant{param, value})
+	return p
+}
+
+// Idle reports whether some values are a variant in which the parameter does nothing.
+func (p *Param) Idle(values Values) bool {
+	return slices.ContainsFunc(p.IdleIn, func(v Variant) bool { return values.Text(v.Param) == v.Value })
 }
 
 // Numeric reports whether the values lie on a scale, so that a range of them makes sense.
@@ -101,6 +117,14 @@ func (p *Param) Parse(text string) (float64, error) {
 		return float64(k), nil
 	}
 	return 0, fmt.Errorf("%s cannot be %q; give %s", p.Name, text, p.Allowed())
+}
+
+// Allows reports whether a value is within the parameter's range, or is Unset where that is the default.
+func (p *Param) Allows(value float64) bool {
+	if !p.Numeric() {
+		return value >= 0 && value < float64(len(p.words()))
+	}
+	return value >= p.Min && value <= p.Max || math.IsNaN(value) && math.IsNaN(p.Default)
 }
 
 // Allowed describes the values that the parameter takes.

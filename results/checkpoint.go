@@ -49,11 +49,14 @@ func (f *Folder) Prepare(status Status, layout *Layout, points iter.Seq[Point]) 
 	next.Status, next.Checkpoint, next.Finished, next.Files = status, next.Checkpoint+1, f.Finished(), slices.Clone(next.Files)
 	next.Fits = f.Fits()
 	slices.SortFunc(f.pending.whole, func(a, b entry) int {
-		return cmp.Or(cmp.Compare(a.design, b.design), cmp.Compare(a.points[0].From, b.points[0].From))
+		return cmp.Or(cmp.Compare(a.design, b.design), cmp.Compare(a.order, b.order))
 	})
-	err := f.stageTable(&next, Points, nil, func(w io.Writer) (int64, error) {
-		return writeParquet(w, layout.points, func(write writeFunc) error { return layout.writePoints(points, write) })
-	})
+	var err error
+	if next.file(Points) == nil || len(f.pending.coverage(Points)) > 0 {
+		err = f.stageTable(&next, Points, nil, func(w io.Writer) (int64, error) {
+			return writeParquet(w, layout.points, func(write writeFunc) error { return layout.writePoints(points, write) })
+		})
+	}
 	for _, table := range []Table{Trials, Runs, Scores, Predictions} {
 		if err == nil {
 			err = f.compact(&next, table, layout.schema(table))
@@ -75,19 +78,24 @@ func (f *Folder) Prepare(status Status, layout *Layout, points iter.Seq[Point]) 
 }
 
 func (f *Folder) compact(next *Manifest, table Table, schema *arrow.Schema) error {
-	coverage := f.pending.coverage(table)
-	if len(coverage) == 0 {
+	if !f.pending.fills(table) {
 		return nil
 	}
+	coverage := f.pending.coverage(table)
 	join := func(earlier *io.SectionReader) error {
 		return f.stageTable(next, table, coverage, func(w io.Writer) (int64, error) {
 			return joinParquet(w, schema, func(add func(*io.SectionReader) error) error {
+				addEarlier, addShard := add, add
+				if table == Predictions {
+					addEarlier = updatingPredictions(schema, f.replacedPredictions(), add)
+					addShard = updatingPredictions(schema, nil, add)
+				}
 				if earlier != nil {
-					if err := add(earlier); err != nil {
+					if err := addEarlier(earlier); err != nil {
 						return err
 					}
 				}
-				return f.eachFile(table, add)
+				return f.eachFile(table, addShard)
 			})
 		})
 	}

@@ -11,6 +11,7 @@ import (
 
 	"coinsweep/model"
 	"coinsweep/model/fmath"
+	"coinsweep/model/likelihood"
 )
 
 // A FitKey says which fit one is.
@@ -41,6 +42,19 @@ type Fit struct {
 	N        int      `json:"n"`
 	Runs     int64    `json:"runs"`
 	Warnings []string `json:"warnings,omitempty"`
+
+	// Estimate is what the score was taken from. It is nil if no more runs can be added to it.
+	Estimate *likelihood.Estimate `json:"estimate,omitempty"`
+	// Best is nil unless the values are those of a sweep's point.
+	Best *BestPoint `json:"best_point,omitempty"`
+}
+
+// A BestPoint is the point of a label that has the highest score for one participant.
+type BestPoint struct {
+	Design int   `json:"design"`
+	Number int64 `json:"number"`
+	// Among counts the points that it is the best of. Once there are more, the choice must be made again.
+	Among int64 `json:"among"`
 }
 
 // AIC is Akaike's information criterion.

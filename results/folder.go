@@ -125,6 +125,10 @@ func (f *Folder) Repair() ([]Problem, error) {
 	}
 	for _, problem := range problems {
 		f.manifest.Files = slices.DeleteFunc(f.manifest.Files, func(file File) bool { return file.Path == problem.Path })
+		if problem.Path == Predictions.Path() {
+			// A sweep's predictions belong to no point. They come back when its best points are scored again.
+			f.manifest.Fits = slices.DeleteFunc(f.manifest.Fits, func(fit Fit) bool { return fit.Best != nil })
+		}
 		if problem.Reason != isMissing {
 			if err := move(filepath.Join(f.dir, problem.Path), filepath.Join(f.dir, damagedName, problem.Path)); err != nil {
 				return nil, err

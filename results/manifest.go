@@ -14,7 +14,7 @@ import (
 )
 
 // FormatVersion is that of the folders that this program writes, and the newest that it reads.
-const FormatVersion = 2
+const FormatVersion = 3
 
 const manifestName = "manifest.json"
 
@@ -27,7 +27,7 @@ type Manifest struct {
 	// Finished holds the points that were computed. The points table has them in this order.
 	Finished Coverage `json:"finished"`
 	Files    []File   `json:"files"`
-	// Fits holds those that are finished, of real and of simulated people.
+	// Fits holds those that are finished, of real and of simulated people. In a sweep it holds the best points, scored again.
 	Fits []Fit `json:"fits,omitempty"`
 }
 
@@ -41,6 +41,8 @@ type Status struct {
 	Failed   int64           `json:"failed"`
 	Failures []Failure       `json:"failures"`
 	Spec     json.RawMessage `json:"spec"`
+	// Models describes the spec's models, so that the folder can be shown without them. Formats 1 and 2 lack it.
+	Models json.RawMessage `json:"models,omitempty"`
 }
 
 // A Failure is a point that gave no result.

@@ -69,6 +69,12 @@ func NewLayout(models []*model.Info, settings []string, own OwnColumns) (*Layout
 	return l, nil
 }
 
+// WithOwnColumns returns the layout for a data file with other columns of its own.
+func (l Layout) WithOwnColumns(own OwnColumns) *Layout {
+	l.predictions = predictionColumns(own)
+	return &l
+}
+
 func (l *Layout) schema(table Table) *arrow.Schema {
 	if table == Predictions {
 		return schemaOf(l.predictions)

@@ -16,7 +16,9 @@ type Prediction struct {
 	Label, Participant, Group          string
 	Trial                              int
 	Adaptation, Predicted, PredictedSD float64
-	Perturbation, Clamp                float64
+	// Forecast and ForecastSD describe the output given only the earlier responses. LogLikelihood is this response's, given those.
+	Forecast, ForecastSD, LogLikelihood float64
+	Perturbation, Clamp                 float64
 	// Outcome is the reward, if there is a Choice.
 	Outcome                            float64
 	Cue, Context, Choice               string
@@ -48,6 +50,9 @@ func paradigmColumns(paradigm model.Paradigm) []column[Prediction] {
 		numberOf("predicted", func(p *Prediction) float64 { return p.Predicted }),
 		numberOf("predicted_sd", func(p *Prediction) float64 { return p.PredictedSD }),
 		flagOf("scored", func(p *Prediction) bool { return p.Scored }),
+		numberOf("forecast", func(p *Prediction) float64 { return p.Forecast }),
+		numberOf("forecast_sd", func(p *Prediction) float64 { return p.ForecastSD }),
+		numberOf("trial_loglik", func(p *Prediction) float64 { return p.LogLikelihood }),
 	}
 	switch paradigm {
 	case model.Conditioning:
@@ -67,6 +72,9 @@ func paradigmColumns(paradigm model.Paradigm) []column[Prediction] {
 }
 
 const responseColumn = 4
+
+// Format 2 lacks the forecast's columns.
+const firstForecastColumn, forecastColumns = 8, 3
 
 func predictionColumns(own OwnColumns) []column[Prediction] {
 	columns := paradigmColumns(own.Paradigm)

@@ -7,9 +7,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/apache/arrow/go/v15/arrow"
 	"github.com/apache/arrow/go/v15/arrow/array"
+
+	"coinsweep/model"
 )
 
 // read passes on the rows of a table that is a single file, if it exists.
@@ -55,17 +58,59 @@ func (f *Folder) EachScore(use func(Score)) error {
 
 // EachPointID passes on each finished point's identity, which is valid only during the call, and finds its number on request.
 func (f *Folder) EachPointID(use func(id string, design int, number func() int64)) error {
+	return f.eachPoint(arrow.NewSchema(pointFields[:1], nil), []int{0}, func(record arrow.Record, row, design int, number func() int64) {
+		use(record.Column(0).(*array.String).Value(row), design, number)
+	})
+}
+
+// A StoredValue is a cell of the points table that is not null, spelled as model.Param.Parse reads it.
+type StoredValue struct {
+	Param string
+	Kind  model.Kind
+	Text  string
+}
+
+// EachStoredPoint passes on each finished point as the points table has it, whatever has become of its model.
+func (f *Folder) EachStoredPoint(use func(id string, design int, number int64, values []StoredValue)) error {
+	return f.eachPoint(nil, nil, func(record arrow.Record, row, design int, number func() int64) {
+		var values []StoredValue
+		for k, column := range record.Columns() {
+			for kind, arrowType := range paramTypes {
+				if k >= len(pointFields) && column.IsValid(row) && arrow.TypeEqual(column.DataType(), arrowType) {
+					values = append(values, StoredValue{record.ColumnName(k), kind, strings.Clone(column.ValueStr(row))})
+				}
+			}
+		}
+		use(strings.Clone(record.Column(0).ValueStr(row)), design, number(), values)
+	})
+}
+
+func (f *Folder) eachPoint(schema *arrow.Schema, columns []int, use func(record arrow.Record, row, design int, number func() int64)) error {
 	design, place, left := -1, int64(0), int64(0)
 	number := func() int64 { return f.manifest.Finished[design].At(place) }
 	designs := slices.Sorted(maps.Keys(f.manifest.Finished))
-	return f.read(Points, arrow.NewSchema(pointFields[:1], nil), []int{0}, func(record arrow.Record) error {
-		ids := record.Column(0).(*array.String)
-		for k := range ids.Len() {
+	return f.read(Points, schema, columns, func(record arrow.Record) error {
+		for row := range int(record.NumRows()) {
 			for ; left == 0; designs = designs[1:] {
 				design, place, left = designs[0], 0, f.manifest.Finished[designs[0]].Len()
 			}
-			use(ids.Value(k), design, number)
+			use(record, row, design, number)
 			place, left = place+1, left-1
+		}
+		return nil
+	})
+}
+
+// EachStoredFit passes on each row's number of free parameters and its warnings, as the fits table has them.
+func (f *Folder) EachStoredFit(use func(label, participant string, k int, warnings []string)) error {
+	return f.read(Fits, nil, nil, func(record arrow.Record) error {
+		column := func(name string) arrow.Array { return record.Column(record.Schema().FieldIndices(name)[0]) }
+		for row := range int(record.NumRows()) {
+			var warnings []string
+			if text := strings.Clone(column("warnings").ValueStr(row)); text != "" {
+				warnings = strings.Split(text, "; ")
+			}
+			use(column("label").ValueStr(row), column("participant").ValueStr(row), int(column("k").(*array.Int32).Value(row)), warnings)
 		}
 		return nil
 	})

@@ -14,6 +14,8 @@ import (
 type Reduction struct {
 	Fits       []FitRow
 	Comparison []Standing
+	// Scores repeats the fits' scores if their values were searched for. A sweep's scores come from its shards.
+	Scores []Score
 	// Models and Parameters are empty unless simulated people were fitted.
 	Models     []RecoveredModel
 	Parameters []RecoveredParameter
@@ -27,6 +29,16 @@ type Standing struct {
 	AIC, BIC, DeltaBIC           float64
 	// These three come from random-effects model selection.
 	Frequency, Exceedance, ProtectedExceedance float64
+	// Doubt is empty if the error of the scores cannot change the label's place. Otherwise it says why it can, and what would decide the matter.
+	Doubt string
+}
+
+// Verdict starts with "decided" or "undecided".
+func (s *Standing) Verdict() string {
+	if s.Doubt == "" {
+		return "decided"
+	}
+	return "undecided " + s.Doubt
 }
 
 // A RecoveredModel is one label's fit to a simulated person.
@@ -57,6 +69,8 @@ var (
 		numberOf("frequency", func(s *Standing) float64 { return s.Frequency }),
 		numberOf("exceedance", func(s *Standing) float64 { return s.Exceedance }),
 		numberOf("protected_exceedance", func(s *Standing) float64 { return s.ProtectedExceedance }),
+		flagOf("decided", func(s *Standing) bool { return s.Doubt == "" }),
+		textOf("verdict", (*Standing).Verdict),
 	}
 	recoveredModelColumns = []column[RecoveredModel]{
 		textOf("source", func(r *RecoveredModel) string { return r.Source }),
@@ -81,36 +95,61 @@ var (
 )
 
 // Reduce writes those of a reduction's tables that have rows, unless the folder has them already.
-func (f *Folder) Reduce(layout *Layout, r *Reduction) error {
+// With keep, it leaves every sound table as it is stored, and writes only the tables that are missing or damaged.
+func (f *Folder) Reduce(layout *Layout, r *Reduction, keep bool) error {
 	next := f.manifest
 	next.Files = slices.Clone(next.Files)
+	w := reductionWriter{f, &next, keep}
 	err := cmp.Or(
-		replaceTable(f, &next, Fits, layout.fitColumns(), r.Fits),
-		replaceTable(f, &next, Comparison, standingColumns, r.Comparison),
-		replaceTable(f, &next, ModelRecovery, recoveredModelColumns, r.Models),
-		replaceTable(f, &next, ParameterRecovery, recoveredParameterColumns, r.Parameters))
+		replaceTable(w, Fits, layout.fitColumns(), r.Fits),
+		replaceTable(w, Comparison, standingColumns, r.Comparison),
+		replaceTable(w, ModelRecovery, recoveredModelColumns, r.Models),
+		replaceTable(w, ParameterRecovery, recoveredParameterColumns, r.Parameters),
+		w.replaceScores(r.Scores))
 	if err != nil || !f.staged {
 		return err
 	}
 	return f.commit(&next)
 }
 
-func replaceTable[T any](f *Folder, next *Manifest, table Table, columns []column[T], rows []T) error {
-	listed := next.file(table)
-	if len(rows) == 0 && listed == nil {
+type reductionWriter struct {
+	*Folder
+	next *Manifest
+	keep bool
+}
+
+func replaceTable[T any](w reductionWriter, table Table, columns []column[T], rows []T) error {
+	if len(rows) == 0 && w.next.file(table) == nil {
 		return nil
 	}
 	contents, err := encodeTable(columns, rows)
 	if err != nil {
 		return err
 	}
-	if sum := sha256.Sum256(contents); listed != nil && listed.SHA256 == hex.EncodeToString(sum[:]) {
-		if reason, err := compare(filepath.Join(f.dir, listed.Path), listed); reason == "" {
+	return w.replace(table, contents, len(rows))
+}
+
+func (w reductionWriter) replaceScores(scores []Score) error {
+	rows := NewRows([]Table{Scores})
+	for _, score := range scores {
+		rows.AddScore(score)
+	}
+	files, err := rows.Encode()
+	if err != nil || len(scores) == 0 {
+		return err
+	}
+	return w.replace(Scores, files[Scores], len(scores))
+}
+
+func (w reductionWriter) replace(table Table, contents []byte, rows int) error {
+	listed, sum := w.next.file(table), sha256.Sum256(contents)
+	if listed != nil && (w.keep || listed.SHA256 == hex.EncodeToString(sum[:])) {
+		if reason, err := compare(filepath.Join(w.dir, listed.Path), listed); reason == "" {
 			return err
 		}
 	}
-	return f.stageTable(next, table, nil, func(w io.Writer) (int64, error) {
-		_, err := w.Write(contents)
-		return int64(len(rows)), err
+	return w.stageTable(w.next, table, nil, func(to io.Writer) (int64, error) {
+		_, err := to.Write(contents)
+		return int64(rows), err
 	})
 }

@@ -24,7 +24,8 @@ type Shard struct {
 	// Parts is set if the shard finishes a point from parts, whose files count as its own.
 	Parts []Part
 
-	// Fit is set if the shard finishes a fit. That of a simulated person has no points.
+	// Fit is set if the shard finishes a fit, and replaces any earlier fit with the same key. The shard has points only
+	// if it finishes a search for a real subject. The predictions of a sweep's best point replace the earlier best point's.
 	Fit *Fit
 	// Memo is set if the shard is nothing but a step of a fit.
 	Memo *Memo
@@ -45,9 +46,13 @@ type pending struct {
 	// fits are finished, and memos belong to those that are not.
 	fits  []Fit
 	memos map[FitKey]map[[32]byte]extent
+	// predicted holds the best points of a sweep whose predictions are among the whole shards.
+	predicted map[whose]bool
 	// wholeBytes is what a checkpoint would compact, and partBytes what it would carry over.
 	wholeBytes, partBytes int64
 }
+
+type whose struct{ label, participant string }
 
 type pointKey struct {
 	design int
@@ -58,6 +63,8 @@ type entry struct {
 	design int
 	points span.Set
 	tables []Table
+	// order places its rows among those of its design. It is the first point, or else the number of the fit.
+	order int64
 	// extents are those of the shard's parts, then its own.
 	extents []extent
 	// tallied is set for a part that has statistics.
@@ -65,7 +72,7 @@ type entry struct {
 }
 
 func newPending() pending {
-	return pending{parts: map[pointKey]map[Part]entry{}, memos: map[FitKey]map[[32]byte]extent{}}
+	return pending{parts: map[pointKey]map[Part]entry{}, memos: map[FitKey]map[[32]byte]extent{}, predicted: map[whose]bool{}}
 }
 
 func (p *pending) empty() bool { return len(p.whole) == 0 && len(p.fits) == 0 }
@@ -86,6 +93,10 @@ func (p *pending) index(shard *Shard, at extent) {
 	}
 	if len(shard.Points) > 0 {
 		p.indexPoints(shard, at)
+	} else if len(shard.Tables) > 0 {
+		p.whole = append(p.whole, entry{design: shard.Design, order: shard.Fit.Number, tables: shard.Tables, extents: []extent{at}})
+		p.predicted[whose{shard.Fit.Label, shard.Fit.Participant}] = true
+		p.wholeBytes += at.size
 	}
 }
 
@@ -103,7 +114,8 @@ func (p *pending) unfinished() (extents []extent) {
 }
 
 func (p *pending) indexPoints(shard *Shard, at extent) {
-	e, key := entry{design: shard.Design, points: shard.Points, tables: shard.Tables}, pointKey{shard.Design, shard.Points[0].From}
+	key := pointKey{shard.Design, shard.Points[0].From}
+	e := entry{design: shard.Design, order: key.point, points: shard.Points, tables: shard.Tables}
 	if shard.Part != nil {
 		if p.parts[key] == nil {
 			p.parts[key] = map[Part]entry{}
@@ -123,11 +135,15 @@ func (p *pending) indexPoints(shard *Shard, at extent) {
 	p.whole, p.wholeBytes = append(p.whole, e), p.wholeBytes+at.size
 }
 
+func (p *pending) fills(table Table) bool {
+	return slices.ContainsFunc(p.whole, func(e entry) bool { return slices.Contains(e.tables, table) })
+}
+
 // coverage returns the points of the whole shards that fill a table. All fill Points.
 func (p *pending) coverage(table Table) Coverage {
 	var shards []Coverage
 	for _, e := range p.whole {
-		if table == Points || slices.Contains(e.tables, table) {
+		if len(e.points) > 0 && (table == Points || slices.Contains(e.tables, table)) {
 			shards = append(shards, Coverage{e.design: e.points})
 		}
 	}
@@ -186,6 +202,7 @@ func (f *Folder) Recall(fit FitKey, query [32]byte) ([]byte, error) {
 // Fits returns those that are finished, including those that await a checkpoint, in the order of their keys.
 func (f *Folder) Fits() []Fit {
 	fits := slices.Concat(f.manifest.Fits, f.pending.fits)
+	slices.Reverse(fits) // so that the latest of each key is kept
 	slices.SortStableFunc(fits, func(a, b Fit) int {
 		return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.Label, b.Label), cmp.Compare(a.Number, b.Number))
 	})

@@ -64,7 +64,8 @@ func (f *Folder) readTrials(listed *File, choose func(source *file.Reader, group
 }
 
 // FirstTrialsOf passes on the rows of a few points, for each one's first participant. It reads only the row groups that have them.
-func (f *Folder) FirstTrialsOf(points []Point, use func(*TrialRow)) error {
+// If scattered is set, a participant's rows need not stand together, and all the rows of each point are read.
+func (f *Folder) FirstTrialsOf(points []Point, scattered bool, use func(*TrialRow)) error {
 	for _, listed := range f.manifest.Files {
 		// wanted has each point until its rows have passed, with its participant once that is known.
 		wanted := map[string]*string{}
@@ -87,7 +88,7 @@ func (f *Folder) FirstTrialsOf(points []Point, use func(*TrialRow)) error {
 				use(row)
 			case *first == row.Participant:
 				use(row)
-			default:
+			case !scattered:
 				delete(wanted, row.PointID)
 			}
 		})

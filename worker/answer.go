@@ -3,26 +3,29 @@ package worker
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
+	"math/rand/v2"
 
 	"coinsweep/jobs"
 	"coinsweep/model"
+	"coinsweep/model/likelihood"
 	"coinsweep/model/random"
-	"coinsweep/model/score"
 	"coinsweep/model/search"
+	"coinsweep/results/span"
 	"coinsweep/worker/tally"
 )
 
 // An inquiry is a query with what it refers to.
 type inquiry struct {
 	*jobs.Query
-	grid    *jobs.Grid
-	subject *jobs.Subject
-	learner *jobs.Learner
+	grid      *jobs.Grid
+	subject   *jobs.Subject
+	predictor *jobs.Predictor
 }
 
-// answer does one step of a fit. A step that goes wrong is a failure in the result, not an error.
+// answer does one query. A query that goes wrong is a failure in the result, not an error.
 func answer(ctx context.Context, grids []*jobs.Grid, job jobs.Job) (jobs.Result, error) {
 	result, q := jobs.Result{Job: job.ID}, inquiry{Query: job.Query, grid: grids[job.Design]}
 	var found tally.Answer
@@ -30,13 +33,21 @@ func answer(ctx context.Context, grids []*jobs.Grid, job jobs.Job) (jobs.Result,
 		if q.subject, err = q.Who.Resolve(ctx, grids); err != nil {
 			return err
 		}
-		switch q.learner = q.grid.Learner(q.subject); q.Step {
+		q.predictor = q.grid.Predictor(q.subject)
+		switch q.Step {
 		case jobs.Minimise:
 			found.Ends, err = q.minimise(ctx)
+		case jobs.Advise:
+			for _, n := range q.Neighbourhoods {
+				found.Advice = append(found.Advice, n.Advise())
+			}
 		case jobs.Judge:
 			found.Scores, err = q.judge(ctx)
+		case jobs.Probe:
+			found.Idle = q.probe(ctx)
 		default:
-			found.Tally, err = q.rescore(ctx)
+			found.Tally, err = q.tally(ctx)
+			err = failedAt(q.values(0), err)
 		}
 		return err
 	})
@@ -49,78 +60,95 @@ func answer(ctx context.Context, grids []*jobs.Grid, job jobs.Job) (jobs.Result,
 	return result, err
 }
 
-func (q *inquiry) values(point int) model.Values {
-	return model.Values{Info: q.grid.Model.Info(), List: q.Points[point]}
-}
-
-func (q *inquiry) minimise(ctx context.Context) (ends []search.End, err error) {
-	problem, measures := q.grid.Problem(q.subject), q.grid.MainOutput()
-	predict := func(x search.Point) ([]model.Series, error) {
-		simulation, err := q.learner.Prepare(problem.Values(x), measures)
-		if err != nil {
-			return nil, err
-		}
-		return simulation.Run(ctx, random.Seed{})
-	}
-	ends = search.LeastSquares(len(problem.Dimensions), q.subject.Scored(), q.grid.Fit.Effort, q.grid.Generator(q.subject), func(x search.Point, into []float64) {
-		var series []model.Series
-		if err = cmp.Or(err, ctx.Err()); err == nil {
-			series, err = predict(x)
-		}
-		if err != nil {
-			into[0] = math.NaN() // so that the search runs out quickly
-			return
-		}
-		q.subject.Residuals(into[:0], series[0].Values)
-	}, q.subject.FromSquares())
-	return ends, err
-}
-
-// eachRun passes on the query's runs of one point.
-func (q *inquiry) eachRun(ctx context.Context, values model.Values, measures []string, seeds jobs.Seeds, use func([]model.Series) error) error {
-	simulation, err := q.learner.Prepare(values, measures)
-	for run := q.Runs.From; run < q.Runs.To && err == nil; run++ {
-		var series []model.Series
-		if series, err = simulation.Run(ctx, seeds.Run(run)); err == nil {
-			err = cmp.Or(ctx.Err(), use(series))
-		}
-	}
+func failedAt(values model.Values, err error) error {
 	if err != nil {
 		return fmt.Errorf("at %v: %w", values.Changed(), err)
 	}
 	return nil
 }
 
+func (q *inquiry) values(point int) model.Values {
+	return model.Values{Info: q.grid.Model.Info(), List: q.Points[point]}
+}
+
+func (q *inquiry) batch(values model.Values, seeds jobs.Seeds, runs span.Range) *batch {
+	return &batch{prepare: q.predictor.Prepare, values: values, seeds: seeds, runs: runs, responses: []likelihood.Responses{q.subject.Responses()}}
+}
+
+// output returns the main output of one run.
+func (q *inquiry) output(ctx context.Context, values model.Values, seed random.Seed) ([]float64, error) {
+	simulation, err := q.predictor.Prepare(values, q.grid.MainOutput())
+	if err != nil {
+		return nil, err
+	}
+	series, err := simulation.Run(ctx, seed)
+	if err != nil {
+		return nil, err
+	}
+	return series[0].Values, nil
+}
+
+func (q *inquiry) minimise(ctx context.Context) (ends []search.End, err error) {
+	problem, generator := q.grid.Problem(q.subject), rand.New(q.grid.ProposingSeed(q.subject).Source())
+	ends = search.LeastSquares(len(problem.Dimensions), q.subject.Scored(), q.grid.Fit.Effort, generator, func(x search.Point, into []float64) {
+		var outputs []float64
+		if err = cmp.Or(err, ctx.Err()); err == nil {
+			outputs, err = q.output(ctx, problem.Values(x), random.Seed{})
+		}
+		if err != nil {
+			into[0] = math.NaN() // so that the search runs out quickly
+			return
+		}
+		q.subject.Residuals(into[:0], outputs)
+	}, q.subject.FromSquares())
+	return ends, err
+}
+
 // judge gives NaN to a point that diverges.
 func (q *inquiry) judge(ctx context.Context) ([]float64, error) {
-	ends, scores := q.subject.Stretches(), make([]float64, len(q.Points))
+	scores := make([]float64, len(q.Points))
 	for k := range scores {
-		noise, stretches := noiseAt(q.values(k)), make([][]float64, len(ends))
-		err := q.eachRun(ctx, q.values(k), q.grid.MainOutput(), q.grid.SearchSeeds(q.subject), func(series []model.Series) error {
-			from := 0
-			for s, to := range ends {
-				stretches[s], from = append(stretches[s], q.subject.LogLikelihood(noise, series[0].Values, from, to)), to
-			}
-			return nil
-		})
-		if err != nil {
-			return nil, err
+		values := q.values(k)
+		seeds := jobs.Seeds(q.grid.SearchSeeds(q.subject).Run(q.Runs.From + int64(k)))
+		b := q.batch(values, seeds, span.Range{To: q.Ensemble})
+		var total *tally.Tally
+		var err error
+		if q.grid.Stepped {
+			total, err = b.scoreEnsembles(ctx, likelihood.LargestEnsemble(q.Ensemble, q.predictor.LearnerBytes(values)), nil)
+		} else {
+			total, err = b.independentRuns(ctx, q.grid.MainOutput(), 0, nil)
 		}
-		scores[k] = score.StandIn(stretches)
+		switch {
+		case errors.Is(err, likelihood.ErrDiverges):
+			scores[k] = math.NaN()
+		case err != nil:
+			return nil, failedAt(values, err)
+		default:
+			scores[k] = total.Scores[0].LogLikelihood()
+		}
 	}
 	return scores, nil
 }
 
-func (q *inquiry) rescore(ctx context.Context) (*tally.Tally, error) {
-	fold, values := tally.NewFold(q.grid, len(q.grid.Measures)), q.values(0)
-	noise := noiseAt(values)
-	err := q.eachRun(ctx, values, q.grid.Measures, q.grid.RescoringSeeds(values, q.subject), func(series []model.Series) error {
-		scores := []float64{q.subject.LogLikelihood(noise, series[q.grid.Output()].Values, 0, len(q.subject.Adaptation))}
-		fold.AddRun(series, scores)
-		return cmp.Or(checkFinite(series, q.grid), checkScores(scores))
-	})
-	if err != nil {
-		return nil, err
+// tally does the runs of a query at one point.
+func (q *inquiry) tally(ctx context.Context) (*tally.Tally, error) {
+	grid, values := q.grid, q.values(0)
+	measures, weighted := grid.MainOutput(), []string(nil)
+	if q.Record {
+		measures, weighted = grid.Measures, grid.Weighted
 	}
-	return fold.Total(), nil
+	independent := q.batch(values, grid.RescoringSeeds(values, q.subject), q.Runs)
+	switch {
+	case q.Step == jobs.Forecast:
+		return q.batch(values, grid.ForecastSeeds(q.subject), q.Runs).forecastEnsembles(ctx, q.Ensemble)
+	case q.Step == jobs.Score && grid.Stepped:
+		return q.batch(values, grid.ScoringSeeds(q.subject), q.Runs).scoreEnsembles(ctx, q.Ensemble, weighted)
+	case q.Step == jobs.Score:
+		return independent.independentRuns(ctx, measures, 0, weighted)
+	case grid.Stepped:
+		independent.responses = nil
+	default:
+		independent.forecasts = true
+	}
+	return independent.independentRuns(ctx, measures, len(measures), weighted)
 }

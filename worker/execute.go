@@ -9,8 +9,9 @@ import (
 
 	"coinsweep/jobs"
 	"coinsweep/model"
-	"coinsweep/model/score"
+	"coinsweep/model/likelihood"
 	"coinsweep/results"
+	"coinsweep/results/span"
 	"coinsweep/worker/tally"
 )
 
@@ -61,45 +62,44 @@ type keptSeries struct {
 	model.Series
 }
 
-func (p *point) simulate(ctx context.Context, part jobs.Part) (err error) {
-	for c := part.Cohorts.From; c < part.Cohorts.To && err == nil; c++ {
+func (p *point) simulate(ctx context.Context, part jobs.Part) error {
+	for c := part.Cohorts.From; c < part.Cohorts.To; c++ {
 		cohort := &p.cohorts[c]
-		if err = p.simulateCohort(ctx, cohort, part.Runs.From, part.Runs.To); err != nil && cohort.Members[0].ID != "" {
-			err = fmt.Errorf("participant %q: %w", cohort.Members[0].ID, err)
+		total, err := p.simulateCohort(ctx, cohort, part.Runs)
+		if err != nil && cohort.Members[0].ID != "" {
+			return fmt.Errorf("participant %q: %w", cohort.Members[0].ID, err)
+		} else if err != nil {
+			return err
 		}
+		p.tallies = append(p.tallies, total)
 	}
-	return err
+	return nil
 }
 
-func (p *point) simulateCohort(ctx context.Context, cohort *jobs.Cohort, from, to int64) error {
-	simulation, err := p.grid.Model.Prepare(p.grid.Setup(p.values, cohort))
-	if err != nil {
-		return err
+func (p *point) simulateCohort(ctx context.Context, cohort *jobs.Cohort, runs span.Range) (*tally.Tally, error) {
+	grid := p.grid
+	b := batch{values: p.values, seeds: grid.Seeds(p.values, cohort), runs: runs}
+	b.prepare = func(values model.Values, measures []string) (model.Simulation, error) {
+		setup := grid.Setup(values, cohort)
+		setup.Measures = measures
+		return grid.Model.Prepare(setup)
 	}
-	fold := tally.NewFold(p.grid, len(p.grid.Record))
-	seeds, scorer := p.grid.Seeds(p.values, cohort), p.newScorer(cohort)
-	for run := from; run < to && ctx.Err() == nil; run++ {
-		series, err := simulation.Run(ctx, seeds.Run(run))
-		if err == nil {
-			err = checkFinite(series, p.grid)
+	if grid.Scores(cohort) {
+		for _, member := range cohort.Members {
+			b.responses = append(b.responses, likelihood.Responses{Values: member.Adaptation})
 		}
-		if err == nil {
-			err = scorer.score(series)
-		}
-		if err != nil {
-			return fmt.Errorf("run %d: %w", run+1, err)
-		}
-		fold.AddRun(series, scorer.logLikelihoods)
-		for k, measure := range p.grid.Record {
-			if p.keepRuns {
+	}
+	if cohort.Ensembles {
+		return b.scoreEnsembles(ctx, grid.EnsembleSize(p.values, cohort), grid.Weighted)
+	}
+	if p.keepRuns {
+		b.keep = func(run int64, series []model.Series) {
+			for k, measure := range grid.Record {
 				p.kept = append(p.kept, keptSeries{cohort, run + 1, measure, withValues(series[k])})
 			}
 		}
 	}
-	if ctx.Err() == nil {
-		p.tallies = append(p.tallies, fold.Total())
-	}
-	return ctx.Err()
+	return b.independentRuns(ctx, grid.Measures, len(grid.Record), grid.Weighted)
 }
 
 // withValues copies the cells that have a value.
@@ -112,63 +112,10 @@ func withValues(series model.Series) (copied model.Series) {
 	return copied
 }
 
-func checkFinite(series []model.Series, grid *jobs.Grid) error {
-	for k, measure := range grid.Measures {
-		sparse := grid.Model.Info().Measure(measure).Sparse
-		if len(series[k].Values) != len(series[k].Cells) {
-			return fmt.Errorf("%s has %d values for %d cells", measure, len(series[k].Values), len(series[k].Cells))
-		}
-		for cell, value := range series[k].Values {
-			if tally.NotFinite(value) && (!sparse || !math.IsNaN(value)) {
-				return fmt.Errorf("%s is %v on trial %d", measure, value, series[k].Cells[cell].Trial)
-			}
-		}
-	}
-	return nil
-}
-
 func (p *point) addRuns(rows *results.Rows, pointID string) {
 	for _, kept := range p.kept {
 		for _, member := range kept.cohort.Members {
 			rows.AddRun(results.Key{PointID: pointID, Participant: member.ID, Group: member.Group}, kept.measure, kept.Series, kept.run)
 		}
 	}
-}
-
-// A scorer holds one run's log-likelihood for each member of a cohort, or for none if there are no responses.
-type scorer struct {
-	cohort         *jobs.Cohort
-	noise          score.Noise
-	output         int
-	logLikelihoods []float64
-}
-
-func (p *point) newScorer(cohort *jobs.Cohort) scorer {
-	if cohort.Members[0].Adaptation == nil {
-		return scorer{}
-	}
-	return scorer{cohort, noiseAt(p.values), p.grid.Output(), make([]float64, len(cohort.Members))}
-}
-
-func noiseAt(values model.Values) score.Noise {
-	if values.Info.Reads == model.Choices {
-		return score.Categorical
-	} else if values.Info.Noise == "" {
-		return score.Noise{}
-	}
-	return score.NoiseOf(values.Get(values.Info.Noise))
-}
-
-func (s *scorer) score(series []model.Series) error {
-	for m := range s.logLikelihoods {
-		s.logLikelihoods[m] = s.noise.LogLikelihood(s.cohort.Members[m].Adaptation, nil, series[s.output].Values)
-	}
-	return checkScores(s.logLikelihoods)
-}
-
-func checkScores(logLikelihoods []float64) error {
-	if k := slices.IndexFunc(logLikelihoods, tally.NotFinite); k >= 0 {
-		return fmt.Errorf("the log-likelihood is %v, because the output diverges", logLikelihoods[k])
-	}
-	return nil
 }

@@ -43,7 +43,7 @@ func FuzzMessages(f *testing.F) {
 	damage.Add(f, 500,
 		packed(f, sweep, jobs.Job{Points: span.Below(3), Tables: tables}),
 		packed(f, sweep, jobs.Job{Points: span.Below(1), Tables: tables, Part: &jobs.Part{Cohorts: span.Range{To: 1}, Runs: span.Range{To: 2}}}),
-		packed(f, "{data: d.csv, fit: {}, models: [single-rate]}", jobs.Job{Query: &jobs.Query{Step: jobs.Rescore, Runs: span.Range{To: 1}, Points: [][]float64{{0.9, 0.1, 1, 0.1}}}}))
+		packed(f, "{data: d.csv, fit: {}, models: [single-rate]}", jobs.Job{Query: &jobs.Query{Step: jobs.Simulate, Runs: span.Range{To: 1}, Ensemble: 1, Points: [][]float64{{0.9, 0.1, 1, 0.1}}}}))
 	catalog := all.Models()
 	f.Fuzz(func(t *testing.T, message []byte) {
 		var a assignment

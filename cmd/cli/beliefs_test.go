@@ -14,11 +14,11 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-func TestWeightedAndSparseMeansFollowFromTheRuns(t *testing.T) {
+func TestWeightedAndSparseMeansFollowFromIndependentRuns(t *testing.T) {
 	l := newLab(t)
 	l.write("few.csv", "participant,perturbation,adaptation\nA,0,0\nA,0.2,0\nA,0.2,0.15\nA,NA,0.2\nB,0,0\nB,0.2,0\nB,0.2,0\nB,NA,0.05\n")
 	l.sweep(`{runs: 70, store_runs: true, data: {file: few.csv, scale: 1}, record: [motor_output, state, weighted_state],
-	  models: [{model: coin, params: {sigma_motor_noise: 0.04, particles: 3000}}]}`, "out")
+	  models: [{model: drifter, params: {sigma_motor_noise: 0.04}}]}`, "out")
 	responses, runs := map[string][]float64{"A": {0, 0, 0.15, 0.2}, "B": {0, 0, 0, 0.05}}, l.rows("out/runs")
 	likelihoods, partial := map[string]float64{}, 0
 	for _, r := range where(runs, "measure", "motor_output") {
@@ -44,7 +44,7 @@ func TestWeightedAndSparseMeansFollowFromTheRuns(t *testing.T) {
 		l.near("the mean of "+r["measure"], r.number("mean"), stat.Mean(values, weights), 1e-12)
 	}
 	if partial == 0 {
-		t.Error("every run had the same contexts")
+		t.Error("every run had the same cells")
 	}
 }
 

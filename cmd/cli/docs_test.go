@@ -63,7 +63,7 @@ func TestTheManualsCommandsAndFlagsExist(t *testing.T) {
 func TestTheManualsSpecsCanBePlanned(t *testing.T) {
 	l := newLab(t)
 	l.write("reaches.csv", l.read("people.csv"))
-	l.sweep("{runs: 2, data: {file: people.csv, participants: [S1]}, fit: {effort: 0.001}, models: [{model: coin, params: {particles: 2}}, dual-rate]}", "results")
+	l.sweep("{runs: 2, refine: {max_runs: 2}, data: {file: people.csv, participants: [S1]}, fit: {effort: 0.001}, models: [{model: coin, params: {particles: 2}}, dual-rate]}", "results")
 	l.write("choices.csv", "participant,choice,reward\nA,left,1\nA,right,0\n")
 	l.write("ratings.csv", "participant,cue,context,outcome,rating\nA,tone,red,1,10\nA,tone,red,1,60\n")
 	specs := must(filepath.Glob("../../docs/*/*.yaml"))
@@ -96,12 +96,15 @@ func (l *lab) clone() string {
 	return "file://" + l.path("origin")
 }
 
+// withoutStamps starts a script in which Go would not note the commit by itself.
+const withoutStamps = `export GOFLAGS="$(go env GOFLAGS) -buildvcs=false"; `
+
 func TestTheReadmeInstallsFromAGitURL(t *testing.T) {
 	l := newLab(t)
 	l.shell("git clone -q " + l.clone() + " clone && mkdir elsewhere")
 	install, rest, _ := strings.Cut(blocks("../../README.md", "sh")[1], "\n")
 	l.write("env", fmt.Sprintf("export GOBIN=%q PATH=%[1]q:$PATH", l.path("bin")))
-	l.slowShell("cd clone && " + install + " && cd .. && rm -rf clone origin")
+	l.slowShell(withoutStamps + "cd clone && " + install + " && cd .. && rm -rf clone origin")
 	l.contains(l.slowShell("set -e; cd elsewhere\n"+rest), "Best points", "report.html")
 	l.contains(l.shell("coinsweep --version; coinsweep completion bash"), "coinsweep version v0.0.0-", "bash completion")
 }
@@ -126,8 +129,8 @@ func TestTheLinuxArchiveRunsTheQuickstart(t *testing.T) {
 	}
 	l := newLab(t)
 	l.shell("git clone -q " + l.clone() + " clone && mkdir elsewhere")
-	l.slowShell("make -C clone dist PLATFORMS=linux/" + runtime.GOARCH + " && mv clone/dist . && rm -rf clone origin")
+	l.slowShell(withoutStamps + "make -C clone dist PLATFORMS=linux/" + runtime.GOARCH + " && mv clone/dist . && rm -rf clone origin")
 	l.contains(l.slowShell(`set -e; cd dist; sha256sum -c SHA256SUMS; cd ../elsewhere; tar -xf ../dist/*.tar.gz --strip-components 1; ls
-	  ./coinsweep example quickstart; sed -i 's/^runs: .*/runs: 4/' quickstart.yaml; ./coinsweep run quickstart.yaml --out results`),
-		"OK", "CITATION.cff", "LICENSE", "spec.schema.json", "Best points")
+	  ./coinsweep --version; ./coinsweep example quickstart; sed -i 's/^runs: .*/runs: 2/; s/^refine: .*/refine: {max_runs: 2}/' quickstart.yaml; ./coinsweep run quickstart.yaml --out results`),
+		"OK", "CITATION.cff", "LICENSE", "spec.schema.json", "coinsweep version v0.0.0-", "Best points")
 }

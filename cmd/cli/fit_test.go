@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"os"
@@ -14,9 +15,10 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// quickFit has about 1,600 of COIN's runs for each person.
+// quickFit has a few hundred of COIN's runs for each person.
 const quickFit = `
 runs: 50
+refine: {max_runs: 1}
 data: {file: people.csv, participants: [S1, E1]}
 models: [{model: coin, params: {particles: 8}}, dual-rate]
 fit: {effort: 0.002}
@@ -51,14 +53,19 @@ func TestAFitsTablesAgreeWithEachOther(t *testing.T) {
 		bics[fit["label"]] += fit.number("bic")
 
 		own, means := where(predictions, "label", fit["label"], "participant", fit["participant"]), where(trials, "point_id", fit["point_id"])
-		var squares float64
+		var squares, byTrial float64
 		for k, p := range own {
 			if l.near("a prediction", p.number("predicted"), means[k].number("mean"), 0); p["scored"] == "true" {
 				squares += math.Pow(p.number("adaptation")-p.number("predicted"), 2)
+				byTrial += p.number("trial_loglik")
+			} else if p["trial_loglik"] != null {
+				t.Errorf("a trial that is not scored has %v", p)
 			}
 		}
 		if l.near("the scored trials", float64(len(where(own, "scored", "true"))), n, 0); fit["label"] == "dual-rate" {
 			l.near("loglik", loglik, -n/2*(math.Log(2*math.Pi*squares/n)+1), 1e-9)
+			l.near("the sum of the trials' loglik", byTrial, loglik, 1e-9)
+			l.near("a forecast", own[200].number("forecast"), own[200].number("predicted"), 0)
 		} else if runs := fit.number("effective_runs"); runs < 1 || runs > 50 || fit.number("loglik_se") <= 0 {
 			t.Errorf("got %v", fit)
 		}
@@ -82,7 +89,7 @@ func TestAFitResumesAndIsRepairedWithTheSameBits(t *testing.T) {
 	}
 	l.sameTables("out", "whole")
 
-	for table, runs := range map[string]int{"fits": 0, "comparison": 0, "points": 0, "predictions": 100, "scores": 100} {
+	for table, runs := range map[string]int{"fits": 0, "comparison": 0, "points": 0, "scores": 0, "predictions": 300} {
 		check(os.Truncate(l.path("out/"+table+".parquet"), 10))
 		if l.expect(exitDone, run...); l.coinRuns() != runs {
 			t.Errorf("repairing %s took %d runs, want %d", table, l.coinRuns(), runs)
@@ -136,7 +143,7 @@ func TestAGroupIsLinedUpTurnedAndWeighted(t *testing.T) {
 	l := newLab(t)
 	// Only channel trials are measured, at other trials for each person. B is counterbalanced, and lacks a response.
 	l.write("d.csv", "participant,perturbation,adaptation\nA,1,\nA,NA,0.4\nA,1,\nA,NA,0.9\nB,-1,\nB,-1,\nB,NA,-0.8\nB,NA,\n")
-	const spec = "{data: {file: d.csv, sign: follows}, fit: {level: group}, runs: 400, models: [{model: MODEL, sigma_motor_noise: 0.1}}]}"
+	const spec = "{data: {file: d.csv, sign: follows}, fit: {level: group}, runs: 400, refine: {max_runs: 1}, models: [{model: MODEL, sigma_motor_noise: 0.1}}]}"
 	l.sweep(strings.Replace(spec, "MODEL", "single-rate, params: {retention: 1, learning_rate: 0.5", 1), "out")
 	want := distuv.Normal{Mu: (0.5 + 0.75) / 2, Sigma: 0.1 / math.Sqrt2}.LogProb(0.6) + distuv.Normal{Mu: 0.75, Sigma: 0.1}.LogProb(0.9)
 	if fit := l.rows("out/fits")[0]; fit["participant"] != "all" || fit["n"] != "2" || fit["k"] != "0" || math.Abs(fit.number("loglik")-want) > 1e-12 {
@@ -180,17 +187,20 @@ func TestReducePicksEachParticipantsBestPoints(t *testing.T) {
 	for _, name := range []string{"spec.yaml", "people.csv", "out/fits.parquet"} {
 		check(os.Remove(l.path(name)))
 	}
-	l.contains(l.expect(exitDone, "reduce", "out").out, "Best point for each participant", "delta_bic", "not_rescored")
+	l.contains(l.expect(exitDone, "reduce", "out").out, "Best point for each participant", "delta_bic")
 	fits := l.rows("out/fits")
 	if got := fmt.Sprint(fits, l.rows("out/comparison")); got != want || len(fits) != 4 {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	for _, fit := range fits {
-		best := math.Inf(-1)
+		var scores []row
 		for _, point := range where(l.rows("out/points"), "label", fit["label"]) {
-			best = max(best, where(l.rows("out/scores"), "point_id", point["point_id"], "participant", fit["participant"])[0].number("loglik"))
+			scores = append(scores, where(l.rows("out/scores"), "point_id", point["point_id"], "participant", fit["participant"])...)
 		}
-		l.near("the best loglik", fit.number("loglik"), best, 0)
+		best := slices.MaxFunc(scores, func(a, b row) int { return cmp.Compare(a.number("loglik"), b.number("loglik")) })
+		if fit["point_id"] != best["point_id"] || (fit["loglik"] == best["loglik"]) != (fit["label"] == "dual-rate") {
+			t.Errorf("the best point is %v, but it is scored again as %v", best, fit)
+		}
 		l.near("k", fit.number("k"), 2, 0)
 	}
 	l.sweep("{task: evoked-recovery, models: [single-rate]}", "unscored")

@@ -91,7 +91,7 @@ func (l *lab) contains(text string, wanted ...string) {
 	l.Helper()
 	for _, want := range wanted {
 		if !strings.Contains(text, want) {
-			l.Errorf("%q is not in:\n%s", want, text)
+			l.Errorf("%q is not in:\n%.4000s", want, text)
 		}
 	}
 }

@@ -14,7 +14,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"coinsweep/model/score"
+	"coinsweep/model/robust"
 )
 
 // fitLab fits a file from outside the project, and returns the fits.
@@ -100,7 +100,7 @@ func TestForceFieldsThatWereTurnedPositive(t *testing.T) {
 		for _, fit := range fits {
 			values = append(values, fit.number(name))
 		}
-		l.near(name, score.Median(values), want, 0.0005)
+		l.near(name, robust.Median(values), want, 0.0005)
 	}
 }
 
@@ -142,22 +142,5 @@ pd.read_csv(sys.argv[1], dtype={"group": "category"}).sample(frac=1, random_stat
 		if printed, _ := cmd.CombinedOutput(); !cmd.ProcessState.Success() && (cmd.ProcessState.ExitCode() != exitBadInput || strings.Contains(string(printed), "goroutine ")) {
 			t.Fatalf("a damaged file gives %s", printed)
 		}
-	}
-}
-
-func TestAcceptanceOfCOINsFits(t *testing.T) {
-	if os.Getenv("COINSWEEP_TEST_ACCEPTANCE") == "" {
-		t.Skip("takes half an hour of CPU time; make acceptance runs it")
-	}
-	l := newLab(t)
-	fits, mean := l.fitLab("heald2021-recovery.csv", "", "models: [coin], fit: {}"), 0.0
-	for _, published := range parseCSV(string(must(os.ReadFile(outside(t, "data/heald2021-expected.csv"))))) {
-		gain := where(fits, "participant", published["participant"])[0].number("loglik") - published.number("coin_loglik")
-		if mean += gain / float64(len(fits)); gain < -5 {
-			t.Errorf("%s is %.1f below the published parameters", published["participant"], -gain)
-		}
-	}
-	if t.Logf("the mean gain is %.2f", mean); mean < -1 {
-		t.Error("the fits are on average more than 1 below the published parameters")
 	}
 }

@@ -49,7 +49,7 @@ func printCosts(out printer, sweep *jobs.Request, grids []*jobs.Grid) {
 	var points int64
 	designs := [][]string{{"label", "model", "task", "points", "runs each", "CPU time", "recorded"}}
 	for _, grid := range grids {
-		cost := grid.CostOf(span.Below(grid.Len()))
+		cost := grid.CostOf(span.Below(grid.Len())).Plus(1, grid.BestPointsCost())
 		total, points = total.Plus(1, cost), points+grid.Len()
 		designs = append(designs, []string{grid.Label, grid.Design.Model, grid.Task.Name, comma(grid.Len()), comma(grid.Runs),
 			duration(cost.Seconds), strings.Join(grid.Stored(), " ")})
@@ -62,6 +62,10 @@ func printCosts(out printer, sweep *jobs.Request, grids []*jobs.Grid) {
 	}
 	if sweep.Fit != nil {
 		rows = append(rows, []string{"fit", sweep.Fit.String() + ": a point for each label and " + string(sweep.Fit.Level)})
+	}
+	if slices.ContainsFunc(grids, func(g *jobs.Grid) bool { return sweep.Scored() && !g.Exact }) {
+		rows = append(rows, []string{"refine", fmt.Sprintf("each final score to a standard error of %g, with at most %s runs",
+			sweep.Refine.StandardError, comma(max(sweep.Runs, sweep.Refine.MaxRuns)))})
 	}
 	out.table(append(append(rows, describeBreaks(grids)...),
 		[]string{"CPU time", "about " + duration(total.Seconds)},
@@ -95,6 +99,9 @@ func describeFree(grids []*jobs.Grid) [][]string {
 	rows := [][]string{{"label", "parameter", "from", "to"}}
 	for _, grid := range grids {
 		bounds := map[int][2]float64{}
+		if grid.Fit == nil {
+			continue
+		}
 		for _, subject := range grid.Subjects {
 			for _, d := range grid.Problem(subject).Free() {
 				ends := cmp.Or(bounds[d.Param], [2]float64{d.Low, d.High})

@@ -102,7 +102,10 @@ func (m *meter) progress() queue.Progress {
 	latest := m.latest.Load()
 	p := queue.Progress{Noun: m.noun, Total: latest.Missing, Done: latest.Computed, Failed: latest.Failed, Share: 1, SecondsLeft: -1}
 	done := latest.Done.Plus(1, latest.Underway)
-	if p.Done+p.Failed < p.Total {
+	if latest.Missing == 0 {
+		p.Noun, p.Total, p.Done = "final score", latest.Rescorings, latest.Rescored
+	}
+	if !latest.Finished() {
 		p.Share = max(0, min(done.Seconds/max(latest.Total.Seconds, 1e-9), 0.99))
 	}
 	if worked := done.Plus(-1, latest.Reused); worked.Seconds > 1e-9 && m.staffed > 0 {

@@ -16,7 +16,7 @@ import (
 func (l *lab) hostile() {
 	const script = `</svg><img src=x onerror="document.title='owned'">`
 	l.write("d.csv", "=who,TN,perturbation,adaptation\n"+learner("=1+1", 1, 0.2)+learner(strings.ReplaceAll(script, `"`, ""), 1, 0.1)+learner("Zoë 007", -1, 0.3))
-	l.sweep(fmt.Sprintf(`{name: %q, runs: 20, data: {file: d.csv, columns: {participant: =who, trial: TN}}, fit: {effort: 0.002},
+	l.sweep(fmt.Sprintf(`{name: %q, runs: 20, refine: {max_runs: 60}, data: {file: d.csv, columns: {participant: =who, trial: TN}}, fit: {effort: 0.002},
 	  record: [motor_output, weighted_state, weighted_responsibility, state_density], models: [{model: coin, label: %[1]q, params: {particles: 8}}, dual-rate]}`, script), "out")
 }
 

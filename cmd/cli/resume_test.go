@@ -33,8 +33,10 @@ func TestResumingDoesOnlyWhatIsMissing(t *testing.T) {
 	}
 	l.expect(exitInterrupted, append([]string{trip(40, syscall.SIGTERM)}, run...)...)
 	l.expect(killed, append([]string{trip(30, syscall.SIGKILL)}, run...)...)
-	// 320 of the 400 runs have been started. Each stop loses the jobs that were under way.
-	if l.expect(exitDone, run...); l.coinRuns() > 250 {
+	// This stop comes while the best points are scored again.
+	l.expect(killed, append([]string{trip(700, syscall.SIGKILL)}, run...)...)
+	// 1,020 of the 1,100 runs have been started. Each stop loses the jobs that were under way.
+	if l.expect(exitDone, run...); l.coinRuns() > 300 {
 		t.Errorf("the last attempt did %d runs", l.coinRuns())
 	}
 	l.sameTables("out", "whole")
@@ -99,7 +101,7 @@ func TestAConflictingSpecIsRefused(t *testing.T) {
 	}
 	for old, c := range map[string][2]string{
 		`"model_version": 1`:  {`"model_version": 0`, "coin was at version 0"},
-		`"format_version": 2`: {`"format_version": 99`, "use a newer coinsweep"},
+		`"format_version": 3`: {`"format_version": 99`, "use a newer coinsweep"},
 	} {
 		l.write("out/manifest.json", strings.Replace(manifest, old, c[0], 1))
 		l.contains(l.expect(exitBadInput, "run", "spec.yaml", "--out", "out").log, c[1])
@@ -108,7 +110,7 @@ func TestAConflictingSpecIsRefused(t *testing.T) {
 
 func TestASpecWithoutRunsTakesThoseOfItsFolder(t *testing.T) {
 	l := newLab(t)
-	const spec = "data: {file: people.csv, participants: [S1]}\nmodels: [{model: coin, params: {particles: 1}}]\n"
+	const spec = "data: {file: people.csv, participants: [S1]}\nrefine: {max_runs: 1}\nmodels: [{model: coin, params: {particles: 1}}]\n"
 	l.sweep(spec+"runs: 3", "earlier")
 	for dir, runs := range map[string]float64{"earlier": 3, "new": 1000} {
 		l.sweep(spec, dir)
@@ -125,37 +127,6 @@ func TestSortingTheDataAgainChangesNoResumedPoint(t *testing.T) {
 	l.write("people.csv", strings.Join(lines, ""))
 	l.sweep(mixed, "out")
 	l.sameTables("out", "whole")
-}
-
-// The folder was written by the first program that had format 1.
-func TestAFitInFormatTwoOpensAndGrows(t *testing.T) {
-	l := newLab(t)
-	check(os.CopyFS(l.dir, os.DirFS("../../results/testdata/format-2")))
-	spec, before := l.read("spec.yaml"), fmt.Sprint(l.rows("results/fits"), l.rows("results/predictions"))
-	l.expect(exitDone, "verify", "results")
-	l.contains(l.expect(exitDone, "reduce", "results").out, "Comparison")
-	if l.sweep(spec, "results"); l.coinRuns() != 0 || fmt.Sprint(l.rows("results/fits"), l.rows("results/predictions")) != before {
-		t.Error("the stored results were not taken as they are")
-	}
-	wider := strings.Replace(spec, "single-rate", "single-rate, dual-rate", 1)
-	l.sweep(wider, "results")
-	l.sweep(wider, "whole")
-	l.sameTables("results", "whole")
-}
-
-func TestAFolderInFormatOneOpensAndGrows(t *testing.T) {
-	l := newLab(t)
-	check(os.CopyFS(l.dir, os.DirFS("../../results/testdata/format-1")))
-	spec, before := l.read("spec.yaml"), fmt.Sprint(l.rows("results/trials"), l.rows("results/scores"))
-	l.contains(l.expect(exitDone, "verify", "results").out, "4 points")
-	l.contains(l.expect(exitDone, "reduce", "results").out, "Comparison")
-	if l.sweep(spec, "results"); l.coinRuns() != 0 || fmt.Sprint(l.rows("results/trials"), l.rows("results/scores")) != before {
-		t.Error("the stored results were not taken as they are")
-	}
-	wider := strings.Replace(spec, "0.9]", "0.9, 0.95]", 1)
-	l.sweep(wider, "results")
-	l.sweep(wider, "whole")
-	l.sameTables("results", "whole")
 }
 
 func TestAFolderInUseIsRefused(t *testing.T) {
@@ -189,9 +160,10 @@ func TestDamageIsNamedAndRecomputed(t *testing.T) {
 		damage       func(name string)
 		runs         int
 	}{
-		{"trials/part-000001.parquet", "does not match its checksum", flip, 12},
-		{"runs/part-000002.parquet", "is missing", func(name string) { check(os.Remove(l.path(name))) }, 12},
-		{"scores.parquet", "is cut short", func(name string) { check(os.Truncate(l.path(name), 100)) }, 24},
+		{"trials/part-000001.parquet", "does not match its checksum", flip, 24},
+		{"runs/part-000003.parquet", "is missing", func(name string) { check(os.Remove(l.path(name))) }, 24},
+		{"scores.parquet", "is cut short", func(name string) { check(os.Truncate(l.path(name), 100)) }, 48},
+		{"predictions.parquet", "does not match its checksum", flip, 27},
 		{"points.parquet", "does not match its checksum", flip, 0},
 	} {
 		c.damage("out/" + c.file)

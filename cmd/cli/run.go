@@ -96,7 +96,7 @@ func (r *runner) run(ctx context.Context, path string) (err error) {
 	r.introduce(request, c)
 
 	var stopped error
-	if c.Progress().Missing > 0 {
+	if !c.Progress().Finished() {
 		if stopped, err = r.compute(ctx, request.Name, c); err != nil {
 			return keptWork(err)
 		}
@@ -105,8 +105,12 @@ func (r *runner) run(ctx context.Context, path string) (err error) {
 	if err != nil {
 		return keptWork(err)
 	}
-	if p := c.Progress(); p.Computed+p.Failed < p.Missing {
-		return fmt.Errorf("%s of %s done; %w; run the same command to go on from here", comma(p.Computed), counted(p.Missing, r.noun), stopped)
+	if p := c.Progress(); !p.Finished() {
+		done := fmt.Sprintf("%s of %s done", comma(p.Computed), counted(p.Missing, r.noun))
+		if p.Computed == p.Missing {
+			done += fmt.Sprintf(", and %s of %s", comma(p.Rescored), counted(p.Rescorings, "final score"))
+		}
+		return fmt.Errorf("%s; %w; run the same command to go on from here", done, stopped)
 	}
 	return r.summarise(outcome)
 }
@@ -132,7 +136,11 @@ func (r *runner) introduce(request *jobs.Request, c *coordinator.Coordinator) {
 		r.log.line("%s; its rows will be computed again", problem)
 	}
 	p := c.Progress()
-	r.log.line("%s: %s, %s to compute", request.Name, counted(p.Asked, r.noun), comma(p.Missing))
+	work := comma(p.Missing) + " to compute"
+	if p.Rescorings > 0 {
+		work += ", then " + counted(p.Rescorings, "final score")
+	}
+	r.log.line("%s: %s, %s", request.Name, counted(p.Asked, r.noun), work)
 }
 
 func keptWork(err error) error {

@@ -20,9 +20,11 @@ import (
 	"coinsweep/results"
 )
 
-// mixed has points that are cut into parts and points that share a job. COIN has 400 runs in it.
+// mixed has points that are cut into parts and points that share a job. COIN has 400 independent runs in it and 400 in ensembles,
+// and then 300 to score its two best points.
 const mixed = `
 runs: 50
+refine: {max_runs: 1}
 data: {file: people.csv, participants: [S1, E1]}
 models:
   - model: coin
@@ -49,6 +51,8 @@ func TestQuickstart(t *testing.T) {
 	scores, sums, best := l.rows("out/scores"), map[string]float64{}, map[string]row{}
 	for _, r := range scores {
 		sums[r["point_id"]] += r.number("loglik")
+	}
+	for _, r := range l.rows("out/fits") {
 		if old := best[r["participant"]]; old == nil || r.number("loglik") > old.number("loglik") {
 			best[r["participant"]] = r
 		}
@@ -64,18 +68,23 @@ func TestQuickstart(t *testing.T) {
 		l.contains(lines[slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, participant+" ") })], r["point_id"])
 	}
 
+	if comparison := l.rows("out/comparison"); len(where(comparison, "verdict", "decided")) != 2 || strings.Contains(printed.out, "undecided") {
+		t.Errorf("the comparison is %v", comparison)
+	}
+	l.contains(l.read("out/report.html"), "Figure 1. Data and predictions")
+
 	l.write("quickstart.yaml", "# mine")
 	l.contains(l.expect(exitBadInput, "example", "quickstart").log, "quickstart.yaml is already here")
 	l.contains(l.read("quickstart.yaml"), "# mine")
 }
 
-func TestMeansAndScoresFollowFromTheRuns(t *testing.T) {
+func TestMeansAndScoresFollowFromIndependentRuns(t *testing.T) {
 	l := newLab(t)
 	// Two people share a schedule, and one response is missing.
 	l.write("few.csv", "participant,group,perturbation,adaptation\n007,a,1,0\n007,a,1,\n007,a,NA,0.4\n8,b,1,0.1\n8,b,1,0.3\n8,b,NA,0.5\n")
-	l.sweep("{runs: 37, store_runs: true, data: few.csv, models: [{model: coin, params: {sigma_motor_noise: 0.2, particles: 20000}}]}", "out")
+	l.sweep("{runs: 237, store_runs: true, data: few.csv, models: [{model: drifter, params: {sigma_motor_noise: 0.2}}]}", "out")
 	responses := map[string]float64{"007 1": 0, "007 3": 0.4, "8 1": 0.1, "8 2": 0.3, "8 3": 0.5}
-	values, byRun := map[string][]float64{}, map[string][]float64{"007": make([]float64, 37), "8": make([]float64, 37)}
+	values, byRun := map[string][]float64{}, map[string][]float64{"007": make([]float64, 237), "8": make([]float64, 237)}
 	for _, r := range l.rows("out/runs") {
 		key := r["participant"] + " " + r["trial"]
 		values[key] = append(values[key], r.number("value"))
@@ -90,12 +99,12 @@ func TestMeansAndScoresFollowFromTheRuns(t *testing.T) {
 	for _, r := range trials {
 		runs := values[r["participant"]+" "+r["trial"]]
 		mean, sd := stat.MeanStdDev(runs, nil)
-		if len(runs) != 37 || r["runs"] != "37" || r["index"] != null || math.Abs(r.number("mean")-mean) > 1e-12 || math.Abs(r.number("sd")-sd) > 1e-12 {
+		if len(runs) != 237 || r["runs"] != "237" || r["index"] != null || math.Abs(r.number("mean")-mean) > 1e-12 || math.Abs(r.number("sd")-sd) > 1e-12 {
 			t.Errorf("%v, want %v ± %v from %d runs", r, mean, sd, len(runs))
 		}
 	}
 	for k, r := range scores {
-		want := floats.LogSumExp(byRun[r["participant"]]) - math.Log(37)
+		want := floats.LogSumExp(byRun[r["participant"]]) - math.Log(237)
 		if math.Abs(r.number("loglik")-want) > 1e-10 || r["n"] != []string{"2", "3"}[k] || r["group"] != []string{"a", "b"}[k] || r.number("loglik_se") <= 0 {
 			t.Errorf("%v, want a loglik of %v", r, want)
 		}
@@ -109,14 +118,17 @@ func TestWorkersChangeNoBit(t *testing.T) {
 	l.sameTables("one", "eight")
 }
 
-// If this fails, a change has altered numbers that users have stored. Raise the model's version, then the digest.
+// If this fails, a change has altered numbers that users have stored. Raise the model's version or jobs.CurrentScoring, then the digest.
 func TestNumbersAreThoseOfTheModelsVersions(t *testing.T) {
 	l := newLab(t)
 	l.sweep(mixed, "out")
 	var manifest results.Manifest
 	check(json.Unmarshal([]byte(l.read("out/manifest.json")), &manifest))
-	got := fmt.Sprintf("%v %.8x", manifest.ModelVersions, sha256.Sum256(fmt.Append(nil, l.rows("out/trials"), l.rows("out/scores"))))
-	if want := "map[coin:1 dual-rate:1] 31a33cbe9eab960a"; got != want {
+	digest := func(table string) string {
+		return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, l.rows("out/"+table))))
+	}
+	got := fmt.Sprint(manifest.ModelVersions, " trials ", digest("trials"), " scores ", digest("scores"), " fits ", digest("fits"))
+	if want := "map[coin:1 dual-rate:1] trials 9bdb074a2068d79b scores 7c3a2f8ef55fc59a fits f09723b783ad8ea7"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"coinsweep/results"
 )
 
-// Compare ranks the labels by their summed BIC, over the participants that every label has.
+// Compare ranks the labels by their summed BIC, over the participants that every label has, and says whether each place is decided.
 func Compare(fits []results.FitRow) []results.Standing {
 	var standings []results.Standing
 	var participants []string
@@ -27,6 +27,10 @@ func Compare(fits []results.FitRow) []results.Standing {
 	}
 	slices.Sort(participants)
 	var evidence [][]float64
+	doubts := map[string]*doubt{}
+	for _, s := range standings {
+		doubts[s.Label] = &doubt{}
+	}
 	for _, participant := range participants {
 		if len(byParticipant[participant]) < len(standings) {
 			continue
@@ -37,6 +41,7 @@ func Compare(fits []results.FitRow) []results.Standing {
 			s := &standings[k]
 			s.Participants, s.LogLikelihood, s.AIC, s.BIC = s.Participants+1, s.LogLikelihood+fit.LogLikelihood, s.AIC+fit.AIC(), s.BIC+fit.BIC()
 			s.StandardError, own[k] = math.Hypot(s.StandardError, float64(fit.StandardError)), -fit.BIC()/2
+			doubts[fit.Label].add(fit)
 		}
 		standings[floats.MaxIdx(own)].BestFitted++
 		evidence = append(evidence, own)
@@ -49,5 +54,6 @@ func Compare(fits []results.FitRow) []results.Standing {
 	for k := range standings {
 		standings[k].DeltaBIC = standings[k].BIC - standings[0].BIC
 	}
+	giveVerdicts(standings, doubts)
 	return standings
 }

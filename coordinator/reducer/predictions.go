@@ -8,11 +8,10 @@ import (
 	"coinsweep/jobs/data"
 	"coinsweep/model"
 	"coinsweep/results"
-	"coinsweep/worker/tally"
 )
 
-// Predictions lays the mean of a fit's runs beside the subject's responses, in the file's units and sign.
-func Predictions(grid *jobs.Grid, subject *jobs.Subject, total *tally.Tally, people map[string]*data.Person, scale data.Scale) []results.Prediction {
+// Predictions lays the mean of a fit's runs and its forecast beside the subject's responses, in the file's units and sign.
+func Predictions(grid *jobs.Grid, subject *jobs.Subject, evaluation *Evaluation, people map[string]*data.Person, scale data.Scale) []results.Prediction {
 	// A group is shown in the direction of those who were not turned.
 	lead := subject.Members[slices.IndexFunc(subject.Members, func(m jobs.Member) bool { return !m.Turned })]
 	person := people[lead.ID]
@@ -20,7 +19,7 @@ func Predictions(grid *jobs.Grid, subject *jobs.Subject, total *tally.Tally, peo
 	if subject.People != nil {
 		units.Baseline = 0
 	}
-	output := total.Statistics(grid.Output(), grid.Exact)
+	output := evaluation.Statistics(evaluation.output, grid.Exact)
 	means, spreads := output.Means, output.Spreads
 	rows := make([]results.Prediction, len(means))
 	for place, response := range subject.Adaptation {
@@ -29,6 +28,13 @@ func Predictions(grid *jobs.Grid, subject *jobs.Subject, total *tally.Tally, peo
 			Label: grid.Label, Participant: subject.ID, Group: subject.Group, Trial: place + 1,
 			Adaptation: units.Response(response), Predicted: units.Response(means[place]), PredictedSD: spreads[place] * math.Abs(units.Factor),
 			Scored: !math.IsNaN(response), Perturbation: math.NaN(), Clamp: math.NaN(), Outcome: math.NaN(),
+		}
+		forecast := evaluation.Forecast[place]
+		p.Forecast = units.Response(forecast.Mean)
+		p.ForecastSD = math.Sqrt(forecast.Variance) * math.Abs(units.Factor)
+		p.LogLikelihood = math.NaN()
+		if p.Scored {
+			p.LogLikelihood = evaluation.Forecast.LogLikelihood(place)
 		}
 		if subject.People == nil {
 			describeRow(p, person, place)

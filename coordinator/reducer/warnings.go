@@ -24,7 +24,10 @@ const (
 	Outliers       = "outliers"
 	FewResponses   = "few_responses"
 	FewRuns        = "few_effective_runs"
-	NotRescored    = "not_rescored"
+	Imprecise      = "imprecise"
+	// Only folders from formats 1 and 2 have these two.
+	OldScore    = "old_score"
+	NotRescored = "not_rescored"
 )
 
 // Meanings explains each warning.
@@ -36,8 +39,10 @@ var Meanings = map[string]string{
 	Opposes:        "the responses go against the perturbations; check sign under data",
 	Outliers:       "a few responses carry much of the residual; see outliers under data",
 	FewResponses:   "there are fewer than three responses for each free parameter",
-	FewRuns:        "under 5 runs carry the likelihood, so loglik is likely too low; raise runs",
-	NotRescored:    "the best of several noisy scores is likely too high; fit: {} scores its best again",
+	FewRuns:        "under 5 runs carry the likelihood, so loglik is likely too low; raise max_runs under refine",
+	Imprecise:      "the budget was spent before loglik_se reached its target; raise max_runs under refine",
+	OldScore:       "an earlier coinsweep made this score, and it may be far too low; run the spec into a new folder",
+	NotRescored:    "the best of several noisy scores is likely too high; run the spec into a new folder",
 }
 
 // Bounded returns the warning for some parameters, if there are any.
@@ -66,7 +71,6 @@ func (f *Fitter) warnings(fit *results.Fit, problem jobs.Problem, values model.V
 		warnIf(ends[0].Score-ends[len(ends)-1].Score > search.Agreement, StartsDisagree)
 	} else {
 		warnIf(ends[0].Score-ends[min(1, len(ends)-1)].Score > 5, StartsDisagree)
-		warnIf(fit.EffectiveRuns < 5, FewRuns)
 	}
 	if f.Who.Values == nil && f.Subject.Paradigm() == model.Adaptation {
 		learning := map[data.Learning]int{}

@@ -24,10 +24,13 @@ type trace struct {
 func (c *Contents) readTraces(traces []*trace) error {
 	byID := map[string]*trace{}
 	var points []results.Point
+	scattered := false
 	for _, t := range traces {
+		// A stepped grid's weighted measures come from other runs than its plain measures.
+		scattered = scattered || c.Grids[t.Design].Stepped && len(c.Grids[t.Design].Weighted) > 0
 		byID[t.ID], points, t.curves = t, append(points, t.Point), map[string]map[int32]*figure.Series{}
 	}
-	return c.Folder.FirstTrialsOf(points, func(row *results.TrialRow) {
+	return c.Folder.FirstTrialsOf(points, scattered, func(row *results.TrialRow) {
 		t := byID[row.PointID]
 		if t.participant == nil {
 			t.participant = new(strings.Clone(row.Participant))

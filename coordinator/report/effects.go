@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"coinsweep/model"
-	"coinsweep/model/score"
+	"coinsweep/model/robust"
 	"coinsweep/results/figure"
 )
 
@@ -152,7 +152,7 @@ func (c *Contents) effects(title string, g *group) []figure.Figure {
 			h := &figure.Heat{Values: slices.Collect(slices.Chunk(outcomes, len(b.levels))), Name: name, Low: slices.Min(known), High: slices.Max(known),
 				Left: -0.5, Right: float64(len(a.levels)) - 0.5, Bottom: -0.5, Top: float64(len(b.levels)) - 0.5}
 			if c.Scored() {
-				h.Low = max(h.Low, h.High-3*(h.High-score.Median(known))) // a few hopeless cells would hide all the rest
+				h.Low = max(h.Low, h.High-3*(h.High-robust.Median(known))) // a few hopeless cells would hide all the rest
 			}
 			pairs.Panels = append(pairs.Panels, figure.Panel{X: a.levelAxis(), Y: b.levelAxis(), Heat: h})
 		}

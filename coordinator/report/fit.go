@@ -39,7 +39,7 @@ func (c *Contents) describeFit(p *Page) error {
 
 func (c *Contents) labels() (labels []string) {
 	for _, grid := range c.Grids {
-		labels = append(labels, grid.Label)
+		place(&labels, grid.Label)
 	}
 	return labels
 }
@@ -111,7 +111,7 @@ func (c *Contents) predictions(s *Section) error {
 	}
 	for some := range slices.Chunk(people, perFigure) {
 		f := figure.Figure{Title: "Data and predictions", Columns: 3, Legend: legend,
-			Caption: "Each line is the plain mean over runs at that " + string(c.Fit.Level) + "'s fitted values" + units}
+			Caption: "Each line is the plain mean over runs at that " + string(c.Level()) + "'s best values" + units}
 		for _, name := range some {
 			f.Panels = append(f.Panels, *panels[name])
 		}

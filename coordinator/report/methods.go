@@ -7,6 +7,7 @@ import (
 
 	"coinsweep/jobs"
 	"coinsweep/model"
+	"coinsweep/results"
 )
 
 // methods returns a paragraph for a paper, and the works that it rests on.
@@ -33,7 +34,9 @@ func (c *Contents) methods() (paragraph string, cited []string) {
 		if info := g.Model.Info(); !slices.Contains(labels, g.Label) {
 			labels = append(labels, g.Label)
 			say("The label %q is the model %s, version %d, with %s.", g.Label, info.Name, info.Version, describeRuns(g))
-			place(&cited, info.Citation)
+			if info.Citation != "" {
+				place(&cited, info.Citation)
+			}
 		}
 	}
 	if c.Data == nil {
@@ -44,12 +47,29 @@ func (c *Contents) methods() (paragraph string, cited []string) {
 	} else if c.Scored() {
 		say("Responses were taken to have Gaussian noise around the model's output, and the likelihood was averaged over runs.")
 	}
+	current := c.Scoring == jobs.CurrentScoring
+	if current && slices.ContainsFunc(c.Grids, func(g *jobs.Grid) bool { return g.Stepped }) {
+		say("Where a random model's learners could be stepped, that average was estimated by guided sequential Monte Carlo, in independent ensembles of learners.")
+		cited = append(cited, "Guarniero P, Johansen AM, Lee A (2017). The iterated auxiliary particle filter. Journal of the American Statistical Association 112, 1636–1647.")
+	}
 	if c.Fit != nil {
+		search := "CMA-ES from many starts"
+		if current {
+			search = "local Gaussian-process surrogates from many starts"
+		}
 		say("Parameters were fitted for each %s by maximum likelihood, at effort %g: by least squares from many starts for deterministic models, and otherwise "+
-			"by CMA-ES from many starts. Each fit was then scored on seeds that its search had not used.", c.Fit.Level, c.Fit.Effort)
+			"by %s. Each fit was then scored on seeds that its search had not used.", c.Fit.Level, c.Fit.Effort, search)
+	} else if c.Scored() && current {
+		say("Each participant's best point was scored again on seeds that the ranking had not used.")
+	}
+	if c.Scored() && current && slices.ContainsFunc(c.Grids, func(g *jobs.Grid) bool { return !g.Exact }) {
+		say("Runs were added to each such score until its standard error was at most %g, with at most %d runs.", c.Refine.StandardError, max(c.Runs, c.Refine.MaxRuns))
 	}
 	if len(c.Comparison) > 1 {
 		say("Labels were compared by summed BIC, and by random-effects selection with −BIC/2 as the log evidence.")
+		if slices.ContainsFunc(c.Comparison, func(s results.Standing) bool { return s.Doubt != "" }) {
+			say("The comparison was undecided, because the error of the scores could change the order of some labels.")
+		}
 		cited = append(cited,
 			"Stephan KE, Penny WD, Daunizeau J, Moran RJ, Friston KJ (2009). Bayesian model selection for group studies. NeuroImage 46, 1004–1017.",
 			"Rigoux L, Stephan KE, Friston KJ, Daunizeau J (2014). Bayesian model selection for group studies – revisited. NeuroImage 84, 971–985.")

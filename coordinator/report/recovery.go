@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"coinsweep/model/score"
+	"coinsweep/model/robust"
 	"coinsweep/results"
 )
 
@@ -59,7 +59,7 @@ func describeParameters(parameters []results.RecoveredParameter) [][]string {
 		} else if correlation < 0.5 {
 			verdict = "poorly recovered"
 		}
-		rows = append(rows, []string{name[0], name[1], fmt.Sprintf("%.4g", score.Median(truths[k])), fmt.Sprintf("%.4g", score.Median(fitted[k])),
+		rows = append(rows, []string{name[0], name[1], fmt.Sprintf("%.4g", robust.Median(truths[k])), fmt.Sprintf("%.4g", robust.Median(fitted[k])),
 			Decimals(correlation, 2), verdict})
 	}
 	return rows

@@ -103,6 +103,11 @@ func (c *Contents) describeSweep(p *Page) error {
 		return err
 	}
 	p.section("Best points").Tables = slices.Concat([]Table{c.bestPoints()}, Comparison(c.Reduction), Warnings(c.Fits))
+	if len(c.Fits) > 0 && c.Folder.Tables()[results.Predictions] > 0 {
+		if err := c.predictions(p.section("Data and predictions")); err != nil {
+			return err
+		}
+	}
 	for k, g := range groups {
 		title := g.label + " on " + g.task
 		s := p.section(title)

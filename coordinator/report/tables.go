@@ -45,21 +45,27 @@ func Few(names []string) string {
 	return strings.Join(names, ", ")
 }
 
-// Comparison returns its table, if there is one.
+// Comparison returns its table, if there is one, and a table of the labels whose place is undecided.
 func Comparison(r results.Reduction) []Table {
 	if len(r.Comparison) == 0 {
 		return nil
 	}
-	rows := [][]string{{"label", "loglik", "se", "aic", "bic", "delta_bic", "best_fitted", "frequency", "protected_exceedance"}}
+	rows := [][]string{{"label", "loglik", "se", "aic", "bic", "delta_bic", "best_fitted", "frequency", "protected_exceedance", "place"}}
+	undecided := Table{"The comparison is undecided", [][]string{{"label", "verdict"}}}
 	for _, s := range r.Comparison {
+		verdict := "decided"
+		if s.Doubt != "" {
+			verdict = "undecided"
+			undecided.Rows = append(undecided.Rows, []string{s.Label, s.Verdict()})
+		}
 		rows = append(rows, []string{s.Label, Decimals(s.LogLikelihood, 1), Decimals(s.StandardError, 1), Decimals(s.AIC, 1), Decimals(s.BIC, 1),
-			Decimals(s.DeltaBIC, 1), strconv.Itoa(s.BestFitted), Decimals(s.Frequency, 2), Decimals(s.ProtectedExceedance, 3)})
+			Decimals(s.DeltaBIC, 1), strconv.Itoa(s.BestFitted), Decimals(s.Frequency, 2), Decimals(s.ProtectedExceedance, 3), verdict})
 	}
 	title := fmt.Sprintf("Comparison, summed over each label's fits (%d)", r.Comparison[0].Participants)
 	if shared := r.Comparison[0].Participants * len(r.Comparison); shared < len(r.Fits) {
 		title += fmt.Sprintf("; %d more are left out, because some label lacks that participant", len(r.Fits)-shared)
 	}
-	return []Table{{title, rows}}
+	return []Table{{title, rows}, undecided}
 }
 
 // Warnings returns a table for each kind that some fit has.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"coinsweep/model/score"
+	"coinsweep/model/robust"
 )
 
 // Cleaning says which responses to leave unscored, and what to subtract from the others.
@@ -125,9 +125,9 @@ func outliers(adaptation []float64, deviations float64) (found []int) {
 	distances := make([]float64, len(responses))
 	for k, response := range responses {
 		neighbours := slices.Concat(responses[max(k-side, 0):k], responses[k+1:min(k+1+side, len(responses))])
-		distances[k] = response - score.Median(neighbours)
+		distances[k] = response - robust.Median(neighbours)
 	}
-	limit := deviations * score.RobustSpread(distances)
+	limit := deviations * robust.Spread(distances)
 	for k, distance := range distances {
 		if limit > 0 && math.Abs(distance) > limit {
 			found = append(found, trials[k])

@@ -9,7 +9,7 @@ import (
 
 	"coinsweep/model"
 	"coinsweep/model/fmath"
-	"coinsweep/model/score"
+	"coinsweep/model/robust"
 )
 
 // Scale is the number of the file's units in one model unit.
@@ -121,7 +121,7 @@ func (s *Source) decideScale(people []*Person) (Scale, error) {
 		return Scale{}, s.Place.Errorf("people's largest perturbations range from %g to %g; under data, write scale: with the size that is one model unit", smallest, largest)
 	}
 	if len(shares) > 0 {
-		if share := score.Median(shares); share < 0.25 || share > 2 {
+		if share := robust.Median(shares); share < 0.25 || share > 2 {
 			return Scale{}, s.Place.Errorf("late adaptation is %.2g times the perturbation, so their units may differ; under data, write scale: %g if they do not, "+
 				"or scale: {perturbation: %[2]g, adaptation: …} with the response that cancels it in full", share, largest)
 		}

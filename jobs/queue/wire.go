@@ -14,7 +14,7 @@ import (
 )
 
 // Protocol rises whenever programs of two versions could not share a sweep.
-const Protocol = 2
+const Protocol = 3
 
 // MaxPayload limits a sweep or a result, in bytes.
 const MaxPayload = 1 << 30

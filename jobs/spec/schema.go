@@ -40,6 +40,10 @@ func Schema(catalog model.Catalog) *jsonschema.Schema {
 	fit.Type, fit.Types = "", []string{"object", "boolean", "null"}
 	fit.Properties["level"], fit.Properties["effort"] = word(string(jobs.ByParticipant), string(jobs.ByGroup)), number("number", leastEffort, jobs.MaxEffort)
 
+	refine := object(refineKeys)
+	refine.Properties["se"] = number("number", leastError, mostError)
+	refine.Properties["max_runs"] = number("integer", 1, jobs.MaxRuns)
+
 	file := object(slices.Concat(slices.Collect(maps.Values(dataKeys))...), "file")
 	file.Properties["columns"] = object(slices.Concat(data.Roles(model.Adaptation), data.Roles(model.Conditioning), data.Roles(model.Choices)))
 	file.Properties["schedule"] = oneOrMany(object(scheduleKeys))
@@ -49,7 +53,7 @@ func Schema(catalog model.Catalog) *jsonschema.Schema {
 	maps.Copy(root.Properties, map[string]*schema{
 		"seed": {Type: "integer", Minimum: new(0.0)}, "runs": number("integer", 1, jobs.MaxRuns), "store_runs": {Type: "boolean"}, "fit": fit,
 		"data": either(&schema{Type: "string"}, file), "record": oneOrMany(word(slices.Compact(slices.Sorted(slices.Values(measures)))...)),
-		"task": oneOrMany(ref("task")), "models": oneOrMany(ref("entry")),
+		"task": oneOrMany(ref("task")), "models": oneOrMany(ref("entry")), "refine": refine,
 	})
 	span := object(append([]string{"fit"}, rangeKeys...))
 	span.Properties["scale"], span.Properties["steps"] = word("linear", "log"), number("integer", 1, jobs.MaxAxis)

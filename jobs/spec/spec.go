@@ -14,18 +14,15 @@ import (
 
 const defaultSeed = 1
 
-// defaultRuns has more for a score, whose estimate is too low with few.
+// defaultRuns has more for a score, which is noisy and too low with few.
 func defaultRuns(s *jobs.Settings) int64 {
-	switch {
-	case s.Fit != nil:
-		return 6000
-	case s.Scored():
+	if s.Scored() {
 		return 1000
 	}
 	return 100
 }
 
-var specKeys = []string{"name", "seed", "runs", "task", "data", "models", "fit", "record", "store_runs"}
+var specKeys = []string{"name", "seed", "runs", "task", "data", "models", "fit", "refine", "record", "store_runs"}
 
 // reader builds a sweep from one spec.
 type reader struct {
@@ -55,6 +52,7 @@ func Load(path string, catalog model.Catalog) (request *jobs.Request, err error)
 	r.Settings = jobs.Settings{
 		Name:      fields["name"].textOr(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))),
 		Seed:      seed(fields["seed"]),
+		Scoring:   jobs.CurrentScoring,
 		StoreRuns: fields["store_runs"].flag(),
 	}
 	if r.RunsGiven = fields["runs"].given(); r.RunsGiven {
@@ -73,6 +71,7 @@ func Load(path string, catalog model.Catalog) (request *jobs.Request, err error)
 	if r.readFit(fields); !r.RunsGiven {
 		r.Runs = defaultRuns(&r.Settings)
 	}
+	r.readRefine(fields["refine"])
 	r.readModels(fields["models"])
 	r.readRecord(fields["record"])
 	for _, d := range r.Designs {

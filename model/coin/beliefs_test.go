@@ -128,8 +128,8 @@ func TestVariants(t *testing.T) {
 	}
 
 	l := started(newSetup(schedule, settings{"updating": "most_responsible"}, "state_cstar1"))
-	for k, trial := range schedule {
-		if err := l.trial(k, trial); err != nil {
+	for k := range schedule {
+		if err := l.Advance(0); err != nil {
 			t.Fatal(err)
 		}
 		for particle := range l.size {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"coinsweep/model"
+	"coinsweep/model/modeltest"
 	"coinsweep/model/vec"
 )
 
@@ -66,4 +67,8 @@ func TestEveryBodyGivesTheSameBits(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestContract(t *testing.T) {
+	modeltest.Contract(t, Model{}, "memory-updating particles=17 infer_bias=true max_contexts=4 density_points=3", "working-memory particles=5 infer_bias=true density_points=3")
 }

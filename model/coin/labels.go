@@ -106,7 +106,8 @@ func (l *labeller) findTypical(ctx gocontext.Context, setup model.Setup) error {
 		p.votes = append(p.votes, make([]int, l.room))
 	}
 	for run := range pilots {
-		if _, err := pilot.simulate(ctx, random.Seed{byte(run)}); err != nil {
+		pilot.restart(random.Seed{byte(run)})
+		if err := pilot.finish(ctx); err != nil {
 			return err
 		}
 		p.typical = make([]uint8, len(p.votes))

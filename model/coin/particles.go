@@ -1,7 +1,7 @@
 package coin
 
 import (
-	"math/rand/v2"
+	"slices"
 
 	"coinsweep/model/random"
 	"coinsweep/model/vec"
@@ -72,17 +72,21 @@ type memory struct {
 	biasSum, biasSamples           vec.F32
 }
 
+// A shape decides the memory of a population: its number of particles, and the most contexts and cues in each.
+type shape struct{ size, mostContexts, mostCues int }
+
 // A population is all the particles of a run.
 type population struct {
-	size   int
+	shape
 	blocks []block
 	// counts backs every slice of columns in the blocks.
 	counts []vec.F32
 }
 
-func newPopulation(size, maxContexts, cues int) population {
+func newPopulation(s shape) population {
+	size, maxContexts, cues := s.size, s.mostContexts, s.mostCues
 	n := blocksFor(size)
-	p := population{size: size, blocks: vec.Make[block](n)}
+	p := population{shape: s, blocks: vec.Make[block](n)}
 	p.counts = vec.Make[vec.F32](n * (maxContexts*(maxContexts+cues) + 2*cues + 1))
 	contexts, free := vec.Make[context](n*maxContexts), p.counts
 	take := func(columns int) []vec.F32 {
@@ -110,17 +114,38 @@ func (p *population) locate(k int) (*block, vec.Lane) {
 }
 
 // reset makes every particle forget all that it has met.
-func (p *population) reset(source rand.Source, s *shared) {
+func (p *population) reset(s *shared) {
 	clear(p.counts)
 	for k := range p.blocks {
 		b := &p.blocks[k]
-		b.streams.Start(source)
 		b.particle, b.novel.memory, b.readings = particle{}, memory{}, readings{}
 		for j := range b.context {
 			b.context[j].memory = memory{}
 		}
 	}
 	start(p.blocks, s)
+}
+
+// copyFrom takes over the particles of a population of the same shape, but not their random streams.
+func (p *population) copyFrom(source *population) {
+	for k := range p.blocks {
+		p.blocks[k].copyFrom(&source.blocks[k])
+	}
+}
+
+func (b *block) copyFrom(source *block) {
+	// Going as far as either block's contexts leaves zeros in the contexts that are now unused.
+	contexts := max(slices.Max(b.contexts[:]), slices.Max(source.contexts[:]))
+	for j := range contexts {
+		to, from := &b.context[j], &source.context[j]
+		to.memory = from.memory
+		copy(to.arrivals[:contexts], from.arrivals)
+		copy(to.cues, from.cues)
+	}
+	b.particle = source.particle
+	b.novel.memory = source.novel.memory
+	b.transitionTotal = source.transitionTotal
+	copy(b.cueWeights, source.cueWeights)
 }
 
 // start gives the novel context and a new cue all the weight.

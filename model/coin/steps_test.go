@@ -125,8 +125,10 @@ func TestPriorsResponsibilitiesAndWeights(t *testing.T) {
 	// With these gammas no weight falls below its floor.
 	l := started(newSetup(mixedSchedule(80, 0.3), settings{"infer_bias": "true", "max_contexts": "4", "gamma_context": "1", "gamma_cue": "1", "sigma_process_noise": "0.02"}))
 	s := &l.shared
-	for _, trial := range l.schedule {
-		l.expect(trial)
+	for k, trial := range l.schedule {
+		if k > 0 { // a learner starts with the first trial's prediction made
+			l.expect(trial)
+		}
 		s.feedback = float32(trial.Size)
 		weigh(l.blocks, s)
 		for k := range l.size {
@@ -150,7 +152,7 @@ func TestEveryTrialIsCountedInEveryParticle(t *testing.T) {
 	l := started(newSetup(mixedSchedule(120, 1), nil))
 	var cued float64
 	for k, trial := range l.schedule {
-		if err := l.trial(k, trial); err != nil {
+		if err := l.Advance(0); err != nil {
 			t.Fatal(err)
 		}
 		cued += float64(min(trial.Cue, 1))

@@ -36,8 +36,12 @@ func newResponder(setup model.Setup, record *model.Record) responder {
 	return responder{Record: record, schedule: setup.Task.Schedule, gain: setup.Values.Get("response_gain"), offset: setup.Values.Get("response_offset")}
 }
 
+func (r *responder) responseTo(expected float64) float64 {
+	return fmath.MulAdd(r.gain, expected, r.offset)
+}
+
 func (r *responder) respond(t int, expected float64) {
-	response := fmath.MulAdd(r.gain, expected, r.offset)
+	response := r.responseTo(expected)
 	if r.Add("response", t+1, 0, response); r.schedule[t].Kind == model.Probe {
 		r.probes++
 		r.Add("renewal_response", 0, r.probes, response)

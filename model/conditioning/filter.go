@@ -47,8 +47,33 @@ func newFilter(setup model.Setup) *filter {
 		stimuli: schedule.Stimuli(), contexts: max(fewestContexts, schedule.Contexts()),
 	}
 	f.width = stimulusCounts + f.stimuli + 1 + f.contexts
-	f.hypotheses, f.blank = []hypothesis{{particles: f.particles}}, make(cause, f.width)
+	f.blank = make(cause, f.width)
+	f.reset()
 	return f
+}
+
+// reset leaves one hypothesis, in which every particle has no cause yet.
+func (f *filter) reset() {
+	f.trials = 0
+	f.hypotheses = append(f.hypotheses[:0], hypothesis{particles: f.particles})
+}
+
+// copyFrom takes over the hypotheses and candidates of a filter with the same settings.
+func (f *filter) copyFrom(source *filter) {
+	f.trials = source.trials
+	f.candidates = append(f.candidates[:0], source.candidates...)
+	f.hypotheses = f.hypotheses[:0]
+	for _, h := range source.hypotheses {
+		f.hypotheses = append(f.hypotheses, hypothesis{h.particles, append(unusedCounts(f.hypotheses), h.counts...)})
+	}
+}
+
+// unusedCounts returns the memory of the hypothesis just past the end of a list, if there was one.
+func unusedCounts(list []hypothesis) []float64 {
+	if len(list) == cap(list) {
+		return nil
+	}
+	return list[:len(list)+1][len(list)].counts[:0]
 }
 
 // chance is that of a value which a cause has given some times, of a feature with some number of values.
@@ -119,11 +144,8 @@ func (f *filter) update(trial model.Trial, offset float64) {
 
 // extend appends the hypothesis in which a candidate's cause has the trial.
 func (f *filter) extend(next []hypothesis, chosen candidate, trial model.Trial, particles int) []hypothesis {
-	var counts []float64
-	if len(next) < cap(next) {
-		counts = next[:len(next)+1][len(next)].counts[:0]
-	}
-	if counts = append(counts, f.hypotheses[chosen.hypothesis].counts...); chosen.cause*f.width == len(counts) {
+	counts := append(unusedCounts(next), f.hypotheses[chosen.hypothesis].counts...)
+	if chosen.cause*f.width == len(counts) {
 		counts = append(counts, f.blank...)
 	}
 	c := cause(counts[chosen.cause*f.width:])

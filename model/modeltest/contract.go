@@ -37,6 +37,9 @@ func Contract(t *testing.T, m model.Model, cases ...string) {
 			same("when it is recorded alone", Run(t, m, words, 1, name)[0])
 		}
 		same("after another run", repeated(t, m, words))
+		if m.Info().LearnerBytes != nil {
+			checkLearner(t, m, words)
+		}
 		for vec.Chosen = vec.Portable; vec.Chosen < fastest; vec.Chosen++ {
 			same("with the "+vec.Chosen.String()+" body", Run(t, m, words, 1)[0])
 		}

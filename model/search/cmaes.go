@@ -91,9 +91,6 @@ func fold(unbounded []float64) Point {
 	return x
 }
 
-// centre is the best guess so far. Under noise it is better than the best point seen.
-func (s *strategy) centre() Point { return fold(s.mean) }
-
 // ask draws a generation.
 func (s *strategy) ask() []Point {
 	points := make([]Point, population)

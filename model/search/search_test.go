@@ -3,12 +3,14 @@ package search
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
 
 	"coinsweep/model"
 	"coinsweep/model/all"
+	"coinsweep/model/random"
 )
 
 func TestSpacesKeepBoundsAndOrder(t *testing.T) {
@@ -66,23 +68,95 @@ func TestLeastSquaresFindsANarrowMinimumBesideABroadOne(t *testing.T) {
 	}
 }
 
-func TestARaceClimbsThroughNoiseWithinItsBudget(t *testing.T) {
-	peak := Point{0.2, 0.7, 0, 0.5, 0.9}
-	for _, effort := range []float64{1, 3} {
-		noise, spent, next := rand.New(rand.NewPCG(1, 2)), map[bool]int64{}, int64(0)
-		ends, err := Race(Point{math.NaN(), math.NaN(), math.NaN(), 0.45, math.NaN()}, effort, rand.New(rand.NewPCG(3, 4)), func(round Round) (scores []float64, _ error) {
-			if round.FirstRun != next {
-				t.Errorf("a round starts at run %d, want %d", round.FirstRun, next)
-			}
-			next, spent[round.Draft] = next+round.Runs, spent[round.Draft]+round.Runs*int64(len(round.Points))
-			for _, x := range round.Points {
-				ridge := 10 * (x[0] + x[1] - peak[0] - peak[1])
-				scores = append(scores, -200*(math.Pow(floats.Distance(x, peak, 2), 2)+ridge*ridge)+5*noise.NormFloat64()/math.Sqrt(float64(round.Runs)))
-			}
-			return scores, nil
-		})
-		if draft, full := RaceRuns(effort); err != nil || spent[true] != draft || spent[false] != full || !floats.EqualApprox(ends[0].Point, peak, 0.06) {
-			t.Errorf("effort %v: ended at %v, %v after %v runs; want %d and %d", effort, ends, err, spent, draft, full)
+// A landscape scores points with noise, and counts its runs.
+type landscape struct {
+	*testing.T
+	height func(Point) float64
+	noise  *rand.Rand
+	next   int64
+	spent  map[bool]int
+}
+
+func (l *landscape) Score(round Round) (scores []float64, _ error) {
+	if round.First != l.next {
+		l.Errorf("a round starts at point %d, want %d", round.First, l.next)
+	}
+	l.next += int64(len(round.Points))
+	l.spent[round.Draft] += round.Runs * len(round.Points)
+	for _, x := range round.Points {
+		scores = append(scores, l.height(x)+5*l.noise.NormFloat64()/math.Sqrt(float64(round.Runs)))
+	}
+	return scores, nil
+}
+
+func (l *landscape) Advise(neighbourhoods []Neighbourhood) (advice []Advice, _ error) {
+	for _, n := range neighbourhoods {
+		if !n.Valid(len(n.Centre)) {
+			l.Error("a worker would refuse a neighbourhood")
 		}
+		advice = append(advice, n.Advise())
+	}
+	return advice, nil
+}
+
+func TestAClimbFindsANarrowRidgeThroughNoiseWithinItsBudget(t *testing.T) {
+	peak, lesser := Point{0.2, 0.7, 0, 0.5, 0.9}, Point{0.8, 0.2, 0.6, 0.5, 0.3}
+	height := func(x Point) float64 {
+		if x[2] > 0.9 {
+			return math.NaN()
+		}
+		ridge := 4 * (x[0] + x[1] - peak[0] - peak[1])
+		return max(-200*(math.Pow(floats.Distance(x, peak, 2), 2)+ridge*ridge), -8-100*math.Pow(floats.Distance(x, lesser, 2), 2))
+	}
+	for k, effort := range []float64{0.5, 1, 1, 2} {
+		l := &landscape{T: t, height: height, noise: rand.New(rand.NewPCG(uint64(k), 2)), spent: map[bool]int{}}
+		ends, err := Climb(Point{math.NaN(), math.NaN(), math.NaN(), 0.45, math.NaN()}, effort, random.Seed{byte(k)}, l)
+		if err != nil || height(ends[0].Point) < -0.7 || math.Abs(ends[0].Score) > 1.5 {
+			t.Errorf("effort %v: ended at %v, which has the height %v; %v", effort, ends, height(ends[0].Point), err)
+		}
+		for _, load := range ClimbLoads(len(peak), effort) {
+			l.spent[load.Draft] -= load.Points * load.Runs
+		}
+		if l.spent[true] > 0 || l.spent[false] > 0 {
+			t.Errorf("effort %v: the runs beyond the budget are %v", effort, l.spent)
+		}
+	}
+}
+
+func TestAClimbEndsOnFlatAndHopelessGround(t *testing.T) {
+	for _, height := range []float64{3, math.NaN(), math.Inf(-1)} {
+		for dimensions := 1; dimensions <= MaxDimensions; dimensions += 10 {
+			l := &landscape{T: t, height: func(Point) float64 { return height }, noise: rand.New(rand.NewPCG(1, 2)), spent: map[bool]int{}}
+			ends, err := Climb(slices.Repeat(Point{math.NaN()}, dimensions), 0.001, random.Seed{}, l)
+			if err != nil || math.IsNaN(ends[0].Score) == (height == 3) || floats.HasNaN(ends[0].Point) {
+				t.Errorf("a height of %v in %d dimensions ends at %v, %v", height, dimensions, ends, err)
+			}
+		}
+	}
+}
+
+func TestTheKernelsGradientIsThatOfItsPosterior(t *testing.T) {
+	source := rand.New(rand.NewPCG(1, 2))
+	var observations []Observation
+	for _, x := range scatter(40, 3, source) {
+		observations = append(observations, Observation{x, source.Float64(), 12, -30*math.Pow(x[0]-x[1], 2) + source.NormFloat64()})
+	}
+	// At the usual kernel the priors are flat, which leaves the marginal likelihood.
+	s := newSurrogate(observations, newKernel(3))
+	logLikelihood := func() (sum float64) {
+		s.condition()
+		for i, height := range s.heights {
+			sum -= (height-s.floor)*s.weights[i]/2 + math.Log(s.factor[i][i])
+		}
+		return sum
+	}
+	gradient, before := s.gradient(), logLikelihood()
+	for k, setting := range s.kernel.settings() {
+		const nudge = 1e-6
+		*setting += nudge
+		if got, want := *gradient.settings()[k], (logLikelihood()-before)/nudge; math.Abs(got-want) > 1e-3 {
+			t.Errorf("setting %d has the slope %v, want %v", k, got, want)
+		}
+		*setting -= nudge
 	}
 }

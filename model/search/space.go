@@ -1,5 +1,5 @@
-// Package search owns the optimisers that fit a model. They work in a unit cube,
-// which a Space maps to parameter values, and draw only from the generator that they are given.
+// Package search owns the optimisers that fit a model: LeastSquares for exact scores, and Climb for noisy ones.
+// They work in a unit cube, which a Space maps to parameter values, and draw only from the generator or seed that they are given.
 package search
 
 import (
@@ -103,7 +103,7 @@ func (d Dimension) stretch(value float64) float64 {
 		return value
 	}
 	a, b := d.bend()
-	return fmath.Log((value + a) / (1 + b*value))
+	return fmath.Log((value + a) / fmath.MulAdd(b, value, 1))
 }
 
 func (d Dimension) shrink(stretched float64) float64 {
@@ -112,7 +112,7 @@ func (d Dimension) shrink(stretched float64) float64 {
 	}
 	a, b := d.bend()
 	ratio := fmath.Exp(stretched)
-	return (ratio - a) / (1 - b*ratio)
+	return (ratio - a) / fmath.MulAdd(-b, ratio, 1)
 }
 
 // ranks returns the positions of some scores, the highest first and NaN last. Ties keep their order.

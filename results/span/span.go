@@ -16,6 +16,14 @@ type Range struct{ From, To int64 }
 // Len returns how many numbers the range holds.
 func (r Range) Len() int64 { return r.To - r.From }
 
+// Cut returns the range in pieces of some size. The last piece may be shorter.
+func (r Range) Cut(size int64) (pieces []Range) {
+	for from := r.From; from < r.To; from += size {
+		pieces = append(pieces, Range{From: from, To: min(from+size, r.To)})
+	}
+	return pieces
+}
+
 // A Set is a list of ranges in rising order, with gaps between them.
 type Set []Range
 

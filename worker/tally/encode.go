@@ -11,9 +11,12 @@ import (
 type Answer struct {
 	// Ends holds the best few of a whole search.
 	Ends []search.End
-	// Scores has one for each point that was judged.
+	// Advice has one for each neighbourhood, and Scores one for each point that was judged.
+	Advice []search.Advice
 	Scores []float64
-	// Tally has all the grid's Measures.
+	// Idle lists the parameters that a probe found to do nothing.
+	Idle []int
+	// Tally is that of the query's runs.
 	Tally *Tally
 }
 

@@ -7,7 +7,7 @@ import (
 
 	"coinsweep/jobs"
 	"coinsweep/model"
-	"coinsweep/model/score"
+	"coinsweep/model/likelihood"
 	"coinsweep/results"
 )
 
@@ -24,31 +24,33 @@ func AddRows(rows *results.Rows, grid *jobs.Grid, pointID string, cohorts []jobs
 			}
 		}
 	}
-	exact := grid.Exact
 	for c, t := range tallies {
-		members := cohorts[c].Members
-		plain := make([]results.Statistics, len(grid.Record))
-		for k := range plain {
-			plain[k] = t.Statistics(k, exact)
-		}
-		for m := range members {
-			key := results.Key{PointID: pointID, Participant: members[m].ID, Group: members[m].Group}
-			for k, name := range grid.Record {
-				rows.AddTrials(key, name, plain[k])
-			}
-			for k, name := range grid.Weighted {
-				rows.AddTrials(key, jobs.WeightedPrefix+name, t.Weighted[m][k].weightedStatistics(t.Scores[m]))
-			}
-			if len(t.Scores) > 0 {
-				row := results.Score{Key: key, LogLikelihood: t.Scores[m].LogLikelihood(), N: members[m].Scored(), Runs: t.Runs}
-				if !exact {
-					row.StandardError = t.Scores[m].StandardError()
-				}
-				rows.AddScore(row)
-			}
-		}
+		t.addRows(rows, grid, pointID, &cohorts[c])
 	}
 	return nil
+}
+
+func (t *Tally) addRows(rows *results.Rows, grid *jobs.Grid, pointID string, cohort *jobs.Cohort) {
+	var plain []results.Statistics
+	for k := 0; k < len(grid.Record) && !cohort.Ensembles; k++ {
+		plain = append(plain, t.Statistics(k, grid.Exact))
+	}
+	for m, member := range cohort.Members {
+		key := results.Key{PointID: pointID, Participant: member.ID, Group: member.Group}
+		for k, statistics := range plain {
+			rows.AddTrials(key, grid.Record[k], statistics)
+		}
+		if len(t.Scores) == 0 {
+			continue
+		}
+		estimate := t.Scores[m]
+		for k, name := range grid.Weighted {
+			rows.AddTrials(key, jobs.WeightedPrefix+name, t.Weighted[m][k].weightedStatistics(estimate))
+		}
+		rows.AddScore(results.Score{
+			Key: key, LogLikelihood: estimate.LogLikelihood(), StandardError: grid.StandardError(estimate), N: member.Scored(), Runs: estimate.Runs,
+		})
+	}
 }
 
 // NotFinite reports whether x is NaN or infinite.
@@ -65,7 +67,7 @@ func (t *Tally) Statistics(measure int, exact bool) results.Statistics {
 }
 
 // weightedStatistics gives each cell its share of the whole weight, as that share of the runs.
-func (m Moments) weightedStatistics(whole score.Summary) results.Statistics {
+func (m Moments) weightedStatistics(whole likelihood.Estimate) results.Statistics {
 	return m.statistics(func(squares, weight float64) (float64, int32) {
 		return math.Sqrt(squares / weight), int32(max(1, math.Round(weight/whole.Sum*float64(whole.Runs))))
 	})

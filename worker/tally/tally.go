@@ -7,10 +7,9 @@ package tally
 import (
 	"slices"
 
-	"coinsweep/jobs"
 	"coinsweep/model"
 	"coinsweep/model/fmath"
-	"coinsweep/model/score"
+	"coinsweep/model/likelihood"
 )
 
 // A Tally describes consecutive runs of one cohort at one point.
@@ -18,13 +17,15 @@ type Tally struct {
 	Runs int64
 	// Measures follows the design's record, and Scores the cohort's members.
 	Measures []Moments
-	Scores   []score.Summary
-	// Weighted has the design's weighted measures for each member. A run's weight is its likelihood over the largest.
+	Scores   []likelihood.Estimate
+	// Weighted has the design's weighted measures for each member. An ensemble's weight is its runs times its likelihood over the largest.
 	Weighted [][]Moments
+	// Forecast is nil except for the subject of a query.
+	Forecast likelihood.Forecast
 }
 
-// merge adds the runs that follow t's.
-func (t *Tally) merge(next *Tally) {
+// Merge adds the runs that follow t's.
+func (t *Tally) Merge(next *Tally) {
 	share := float64(next.Runs) / float64(t.Runs+next.Runs)
 	for k, m := range t.Measures {
 		if m.mustHave(len(next.Measures[k].Mean)); m.Weights == nil {
@@ -42,6 +43,7 @@ func (t *Tally) merge(next *Tally) {
 	for k := range t.Scores {
 		t.Scores[k] = t.Scores[k].Merge(next.Scores[k])
 	}
+	t.Forecast.Merge(next.Forecast)
 	t.Runs += next.Runs
 }
 
@@ -55,19 +57,29 @@ type Fold struct {
 	stack, spare []*Tally
 }
 
-// NewFold returns one for runs of a grid, which tallies the first of its Measures plainly.
-func NewFold(grid *jobs.Grid, plain int) (f Fold) {
-	for _, name := range grid.Measures[:plain] {
-		f.Sparse = append(f.Sparse, grid.Model.Info().Measure(name).Sparse)
+// A Selection says what runs compute, and which of that is tallied.
+type Selection struct {
+	Info *model.Info
+	// Measures are a run's. The first Plain of them are tallied plainly.
+	Measures []string
+	Plain    int
+	// Weighted names the measures to tally given each member's responses.
+	Weighted []string
+}
+
+// NewFold returns a fold of runs that compute a selection.
+func NewFold(s Selection) (f Fold) {
+	for _, name := range s.Measures[:s.Plain] {
+		f.Sparse = append(f.Sparse, s.Info.Measure(name).Sparse)
 	}
-	for _, name := range grid.Weighted {
-		f.Weighted = append(f.Weighted, slices.Index(grid.Measures, name))
+	for _, name := range s.Weighted {
+		f.Weighted = append(f.Weighted, slices.Index(s.Measures, name))
 	}
 	return f
 }
 
 func (f *Fold) newTally(series []model.Series, members int) *Tally {
-	t := &Tally{Scores: make([]score.Summary, members)}
+	t := &Tally{Scores: make([]likelihood.Estimate, members)}
 	for k, sparse := range f.Sparse {
 		t.Measures = append(t.Measures, newMoments(series[k].Cells, sparse))
 	}
@@ -80,15 +92,15 @@ func (f *Fold) newTally(series []model.Series, members int) *Tally {
 	return t
 }
 
-// AddRun adds one run's series and its log-likelihood for each member.
-func (f *Fold) AddRun(series []model.Series, logLikelihoods []float64) {
+// AddRun adds one independent run's series, its log-likelihood for each member, and its forecast if it has one.
+func (f *Fold) AddRun(series []model.Series, logLikelihoods []float64, forecast likelihood.Forecast) {
 	var t *Tally
 	if last := len(f.spare) - 1; last >= 0 {
 		t, f.spare = f.spare[last], f.spare[:last]
 	} else {
 		t = f.newTally(series, len(logLikelihoods))
 	}
-	t.Runs = 1
+	t.Runs, t.Forecast = 1, forecast
 	for k, m := range t.Measures {
 		m.set(series[k].Values)
 	}
@@ -98,7 +110,7 @@ func (f *Fold) AddRun(series []model.Series, logLikelihoods []float64) {
 		}
 	}
 	for k, logLikelihood := range logLikelihoods {
-		t.Scores[k] = score.Of(logLikelihood)
+		t.Scores[k] = likelihood.EstimateOf(logLikelihood, 1)
 	}
 	f.spare = append(f.spare, f.Add(t)...)
 }
@@ -109,7 +121,7 @@ func (f *Fold) Add(t *Tally) []*Tally {
 	f.stack = append(f.stack, t)
 	all := f.stack
 	for n := len(f.stack); n > 1 && f.stack[n-2].Runs == f.stack[n-1].Runs; n-- {
-		f.stack[n-2].merge(f.stack[n-1])
+		f.stack[n-2].Merge(f.stack[n-1])
 		f.stack = f.stack[:n-1]
 	}
 	return all[len(f.stack):]
@@ -118,7 +130,7 @@ func (f *Fold) Add(t *Tally) []*Tally {
 // Total ends the fold and returns the tally of all its runs.
 func (f *Fold) Total() *Tally {
 	for n := len(f.stack); n > 1; n-- {
-		f.stack[n-2].merge(f.stack[n-1])
+		f.stack[n-2].Merge(f.stack[n-1])
 	}
 	return f.stack[0]
 }

@@ -20,7 +20,7 @@ func foldRuns(values []float64) *Tally {
 		if sparse.Values[0] = value; value < 1e6 {
 			sparse.Values[0] = math.NaN()
 		}
-		fold.AddRun([]model.Series{series, sparse}, []float64{value})
+		fold.AddRun([]model.Series{series, sparse}, []float64{value}, nil)
 	}
 	return fold.Total()
 }
