@@ -1,6 +1,6 @@
 # Fit COIN and its rivals to 16 people's reaches, and compare them.
 #
-# COIN takes about two minutes of one core for each person. For a first look,
+# COIN takes about 40 seconds of one core for each person. For a first look,
 # add participants: [S1, E1] under data.
 #
 # Data: Heald, Lengyel & Wolpert (2021), CC0, doi:10.5061/dryad.m63xsj42r.

@@ -50,7 +50,7 @@ func (c Catalog) Check() error {
 			return fmt.Errorf("the model %q needs a name of its own, and a measure", info.Name)
 		}
 		if name, lacking := info.lacks(); lacking {
-			return fmt.Errorf("%s needs a parameter %q, for its noise, a variant or the index of a measure", info.Name, name)
+			return fmt.Errorf("%s needs a parameter %q, for its noise or for the index of a measure", info.Name, name)
 		}
 		names := []string{info.Name}
 		for _, p := range info.Params {
@@ -77,11 +77,6 @@ func (in *Info) lacks() (name string, lacking bool) {
 	needed := []string{in.Noise}
 	for _, m := range in.Measures {
 		needed = append(needed, map[Index]string{ByContext: MostContexts, ByGrid: GridLimit}[m.Index])
-	}
-	for _, p := range in.Params {
-		for _, variant := range p.IdleIn {
-			needed = append(needed, variant.Param)
-		}
 	}
 	if k := slices.IndexFunc(needed, func(name string) bool { return name != "" && in.Param(name) < 0 }); k >= 0 {
 		return needed[k], true

@@ -46,4 +46,6 @@ type Fit struct {
 	AtMost string
 	// Needs is what a schedule must have for the parameter to matter. Otherwise it keeps its default.
 	Needs Feature
+	// Unless lists the variants in which the parameter does not matter, as name=value with spaces between them.
+	Unless string
 }

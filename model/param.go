@@ -36,12 +36,7 @@ type Param struct {
 	Fit *Fit
 	// Draft, if it is not zero, is a lower value that makes runs cheaper but rougher. A search starts with it.
 	Draft float64
-	// IdleIn lists the variants in which the parameter does nothing. A fit does not free it there, and it does not count in k.
-	IdleIn []Variant
 }
-
-// A Variant is one value of a parameter, as Format spells it.
-type Variant struct{ Param, Value string }
 
 // Number returns a Real parameter.
 func Number(name string, byDefault, low, high float64, summary string) Param {
@@ -69,15 +64,14 @@ func (p Param) Free(fit Fit) Param {
 	return p
 }
 
-// Unless returns the parameter as one that does nothing while another parameter has some value.
-func (p Param) Unless(param, value string) Param {
-	p.IdleIn = append(slices.Clone(p.IdleIn), Variant{param, value})
-	return p
-}
-
 // Idle reports whether some values are a variant in which the parameter does nothing.
+// A fit does not free it there, and it does not count in k.
 func (p *Param) Idle(values Values) bool {
-	return slices.ContainsFunc(p.IdleIn, func(v Variant) bool { return values.Text(v.Param) == v.Value })
+	if p.Fit == nil {
+		return false
+	}
+	changed := values.Changed()
+	return slices.ContainsFunc(strings.Fields(p.Fit.Unless), func(variant string) bool { return slices.Contains(changed, variant) })
 }
 
 // Numeric reports whether the values lie on a scale, so that a range of them makes sense.

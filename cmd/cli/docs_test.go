@@ -105,7 +105,7 @@ func TestTheReadmeInstallsFromAGitURL(t *testing.T) {
 	install, rest, _ := strings.Cut(blocks("../../README.md", "sh")[1], "\n")
 	l.write("env", fmt.Sprintf("export GOBIN=%q PATH=%[1]q:$PATH", l.path("bin")))
 	l.slowShell(withoutStamps + "cd clone && " + install + " && cd .. && rm -rf clone origin")
-	l.contains(l.slowShell("set -e; cd elsewhere\n"+rest), "Best points", "report.html")
+	l.contains(l.slowShell("set -e; cd elsewhere\n"+rest), "Comparison", "report.html")
 	l.contains(l.shell("coinsweep --version; coinsweep completion bash"), "coinsweep version v0.0.0-", "bash completion")
 }
 
@@ -131,6 +131,6 @@ func TestTheLinuxArchiveRunsTheQuickstart(t *testing.T) {
 	l.shell("git clone -q " + l.clone() + " clone && mkdir elsewhere")
 	l.slowShell(withoutStamps + "make -C clone dist PLATFORMS=linux/" + runtime.GOARCH + " && mv clone/dist . && rm -rf clone origin")
 	l.contains(l.slowShell(`set -e; cd dist; sha256sum -c SHA256SUMS; cd ../elsewhere; tar -xf ../dist/*.tar.gz --strip-components 1; ls
-	  ./coinsweep --version; ./coinsweep example quickstart; sed -i 's/^runs: .*/runs: 2/; s/^refine: .*/refine: {max_runs: 2}/' quickstart.yaml; ./coinsweep run quickstart.yaml --out results`),
-		"OK", "CITATION.cff", "LICENSE", "spec.schema.json", "coinsweep version v0.0.0-", "Best points")
+	  ./coinsweep --version; ./coinsweep example quickstart; sed -i 's/^runs: .*/runs: 2/; s/^refine: .*/refine: {max_runs: 2}/; s/^fit: .*/fit: {effort: 0.001}/' quickstart.yaml; ./coinsweep run quickstart.yaml --out results`),
+		"OK", "CITATION.cff", "LICENSE", "spec.schema.json", "coinsweep version v0.0.0-", "Comparison")
 }

@@ -41,13 +41,26 @@ func TestQuickstart(t *testing.T) {
 	l.contains(l.expect(exitDone, "example").out, "quickstart")
 	l.expect(exitDone, "example", "quickstart")
 	l.contains(l.read("heald2021-recovery.txt"), "CC0", "model-transcribed")
-	l.contains(l.expect(exitDone, "plan", "quickstart.yaml").out, "16, from heald2021-recovery.csv", "CPU time", "disk", "scale 1", "channel")
+	l.contains(l.expect(exitDone, "plan", "quickstart.yaml").out, "4, from heald2021-recovery.csv", "CPU time", "disk", "scale 1", "channel")
 	printed := l.expect(exitDone, "run", "quickstart.yaml", "--out", "out")
 	l.contains(printed.log, "100%", "runs/s")
 	if strings.ContainsAny(printed.log, "\r\x1b") {
 		t.Errorf("progress off a terminal is not plain: %q", printed.log)
 	}
 
+	if comparison := l.rows("out/comparison"); len(where(comparison, "verdict", "decided")) != 2 || comparison[0]["label"] != "coin" || strings.Contains(printed.out, "undecided") {
+		t.Errorf("the comparison is %v", comparison)
+	}
+	l.contains(l.read("out/report.html"), "Figure 1. Data and predictions")
+
+	l.write("quickstart.yaml", "# mine")
+	l.contains(l.expect(exitBadInput, "example", "quickstart").log, "quickstart.yaml is already here")
+	l.contains(l.read("quickstart.yaml"), "# mine")
+}
+
+func TestASweepPrintsItsBestPoints(t *testing.T) {
+	l := newLab(t)
+	printed := l.sweep(mixed, "out")
 	scores, sums, best := l.rows("out/scores"), map[string]float64{}, map[string]row{}
 	for _, r := range scores {
 		sums[r["point_id"]] += r.number("loglik")
@@ -58,8 +71,8 @@ func TestQuickstart(t *testing.T) {
 		}
 	}
 	points := l.rows("out/points")
-	if len(scores) != 16*len(points) || len(sums) != len(points) {
-		t.Errorf("%d scores of %d points, want 16 for each of %d", len(scores), len(sums), len(points))
+	if len(scores) != 2*len(points) || len(sums) != len(points) {
+		t.Errorf("%d scores of %d points, want 2 for each of %d", len(scores), len(sums), len(points))
 	}
 	winner := slices.MaxFunc(points, func(a, b row) int { return cmp.Compare(sums[a["point_id"]], sums[b["point_id"]]) })
 	lines := strings.Split(printed.out, "\n")
@@ -68,14 +81,7 @@ func TestQuickstart(t *testing.T) {
 		l.contains(lines[slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, participant+" ") })], r["point_id"])
 	}
 
-	if comparison := l.rows("out/comparison"); len(where(comparison, "verdict", "decided")) != 2 || strings.Contains(printed.out, "undecided") {
-		t.Errorf("the comparison is %v", comparison)
-	}
 	l.contains(l.read("out/report.html"), "Figure 1. Data and predictions")
-
-	l.write("quickstart.yaml", "# mine")
-	l.contains(l.expect(exitBadInput, "example", "quickstart").log, "quickstart.yaml is already here")
-	l.contains(l.read("quickstart.yaml"), "# mine")
 }
 
 func TestMeansAndScoresFollowFromIndependentRuns(t *testing.T) {

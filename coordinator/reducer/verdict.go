@@ -73,15 +73,23 @@ func whyUndecided(better, worse *results.Standing, betterDoubt, worseDoubt *doub
 		return "their exact scores tie; only other data can part them"
 	}
 
-	// A standard error falls with the root of the runs. Half of what would just do allows for the lead to move.
-	shrinking := lead / margin / 2
-	target := shrinking * max(betterDoubt.largestError, worseDoubt.largestError)
-	runs := float64(max(betterDoubt.mostRuns, worseDoubt.mostRuns)) / (shrinking * shrinking)
 	reason := fmt.Sprintf("their BICs differ by %.1f, and noise in the scores could make up %.1f; ", 2*lead, 2*margin)
-	if runs > jobs.MaxRuns/10 || target < 0.005 {
-		return reason + "they are as good as equal, and only more data can part them"
+	return reason + remedy(lead/margin, max(betterDoubt.largestError, worseDoubt.largestError), max(betterDoubt.mostRuns, worseDoubt.mostRuns))
+}
+
+// remedy says how to bring the margin down to some share of its size, given the largest error of a score and the most runs behind one.
+func remedy(share, largestError float64, mostRuns int64) string {
+	const usualTarget, roughRuns, practicalRuns = 0.5, 20_000, jobs.MaxRuns / 10
+	// A standard error falls with the root of the runs. Half of what would just do allows for the lead to move.
+	shrinking := share / 2
+	target, runs := shrinking*largestError, float64(mostRuns)/(shrinking*shrinking)
+	if largestError > 2*usualTarget {
+		// Such an error falls much faster than that, and the scores will move, so the first step is to make them precise.
+		target, runs = usualTarget, min(max(roughRuns, 4*float64(mostRuns)), jobs.MaxRuns)
+	} else if runs > practicalRuns || target < 0.005 {
+		return "they are as good as equal, and only more data can part them"
 	}
-	return reason + fmt.Sprintf("add refine: {se: %s, max_runs: %s} to the spec, and run it again", oneDigit(target, math.Floor), oneDigit(runs, math.Ceil))
+	return fmt.Sprintf("add refine: {se: %s, max_runs: %s} to the spec, and run it again", oneDigit(target, math.Floor), oneDigit(runs, math.Ceil))
 }
 
 // standardErrorsNeeded returns the value of Student's t that is as rare as three standard deviations of a Gaussian.

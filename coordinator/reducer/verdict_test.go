@@ -33,7 +33,7 @@ func TestAVerdictNeedsALeadBeyondTheNoise(t *testing.T) {
 		"the same lead, from few":    {scored("other", 2, 0.5, 4), "undecided"},
 		"a hair's lead":              {scored("other", 0.001, 0.5, 100), "undecided against other: their BICs differ by 0.0, and noise in the scores could make up 3.1; they are as good as equal"},
 		"a noisy winner":             {scored("other", 20, 4, 100), "decided"},
-		"a noisy loser, who is low":  {scored("other", -20, 4, 100), "undecided"},
+		"a noisy loser, who is low":  {scored("other", -20, 4, 100), "undecided against other: their BICs differ by 40.0, and noise in the scores could make up 56.6; add refine: {se: 0.5, max_runs: 20000}"},
 		"a winner with few runs":     {scored("other", 20, 1, 1000, FewRuns), "decided"},
 		"a loser with few runs":      {scored("other", -200, 1, 1000, FewRuns), "undecided against other: too few runs"},
 		"one run":                    {scored("other", 200, math.NaN(), 1), "undecided against other: one run"},

@@ -12,16 +12,15 @@ import (
 )
 
 func (c *Contents) describeFit(p *Page) error {
-	s := p.section("Comparison")
-	s.Tables = Comparison(c.Reduction)
-	s.add(c.evidence())
+	p.section("Comparison").Tables = Comparison(c.Reduction)
 	if err := c.predictions(p.section("Data and predictions")); err != nil {
 		return err
 	}
+	p.section("Evidence").add(c.evidence())
 	if err := c.fittedBeliefs(p.section("What the learners believe")); err != nil {
 		return err
 	}
-	s = p.section("Parameters")
+	s := p.section("Parameters")
 	for k, grid := range c.Grids {
 		s.add(c.parameters(grid.Label, figure.Colour(k)))
 	}
@@ -110,7 +109,7 @@ func (c *Contents) predictions(s *Section) error {
 		legend = append(legend, figure.Key{Name: label, Colour: figure.Colour(k)})
 	}
 	for some := range slices.Chunk(people, perFigure) {
-		f := figure.Figure{Title: "Data and predictions", Columns: 3, Legend: legend,
+		f := figure.Figure{Title: "Data and predictions", Columns: columnsFor(len(people)), Legend: legend,
 			Caption: "Each line is the plain mean over runs at that " + string(c.Level()) + "'s best values" + units}
 		for _, name := range some {
 			f.Panels = append(f.Panels, *panels[name])

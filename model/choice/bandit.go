@@ -30,7 +30,7 @@ var Bandit = &model.Plain{
 			model.Number("learning_rate", 0.1, 0, 1, "Share of the error that a fully responsible context learns").
 				Free(model.Fit{Low: 0.001, High: 1, Scale: model.Logit, Floor: 0.01}),
 			model.Number("switch_probability", 0.03, 1e-6, 0.5, "The chance that the learner gives a change of context on each trial").
-				Free(model.Fit{Low: 0.001, High: 0.5, Scale: model.Log}).Unless("contexts", "1"),
+				Free(model.Fit{Low: 0.001, High: 0.5, Scale: model.Log, Unless: "contexts=1"}),
 			inverseTemperature(8),
 		},
 		Measures: []model.Measure{

@@ -25,7 +25,7 @@ var TaskSet = &model.Plain{
 			"Psychological Review 120, 190–229.",
 		Params: []model.Param{
 			model.Number("concentration", 2, 0.001, 1000, "Prior weight of a blank task set in a new context, against one for each context that uses an old one").
-				Free(model.Fit{Low: 0.1, High: 20, Scale: model.Log}).Unless("structure", "flat"),
+				Free(model.Fit{Low: 0.1, High: 20, Scale: model.Log, Unless: "structure=flat"}),
 			inverseTemperature(10),
 			model.OneOf("structure", "Flat is the baseline, in which each context has a task set of its own", "clustered", "flat"),
 		},

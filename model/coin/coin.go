@@ -30,17 +30,17 @@ var info = model.Info{
 		model.Number("prior_mean_retention", 0.9425, 0, 1, "Prior mean of a context's retention").
 			Free(model.Fit{Low: 0.5, High: 0.999, Scale: model.Logit, Floor: 0.01}),
 		model.Number("prior_precision_retention", 837.1*837.1, 1e-6, 1e20, "Prior precision (1/variance) of retention").
-			Free(model.Fit{Low: 1, High: 1e10, Scale: model.Log, Floor: 10, Ceiling: 3e4}).Unless("dynamics", "fixed"),
+			Free(model.Fit{Low: 1, High: 1e10, Scale: model.Log, Floor: 10, Ceiling: 3e4, Unless: "dynamics=fixed"}),
 		model.Number("prior_precision_drift", 1222.7*1222.7, 1e-3, 1e20, "Prior precision of drift").
-			Free(model.Fit{Low: 1e3, High: 1e10, Scale: model.Log, Ceiling: 5e5}).Unless("dynamics", "fixed"),
-		model.Number("gamma_context", 0.1, 1e-6, 1e6, "Readiness to expect new contexts").Unless(model.MostContexts, "1"),
+			Free(model.Fit{Low: 1e3, High: 1e10, Scale: model.Log, Ceiling: 5e5, Unless: "dynamics=fixed"}),
+		model.Number("gamma_context", 0.1, 1e-6, 1e6, "Readiness to expect new contexts"),
 		model.Number("alpha_context", 8.955, 1e-6, 1e12, "How alike the contexts' transition probabilities are").
-			Free(model.Fit{Low: 1e-3, High: 1e7, Scale: model.Log, Floor: 0.3, Ceiling: 1000}).Unless("transitions", "fixed").Unless(model.MostContexts, "1"),
+			Free(model.Fit{Low: 1e-3, High: 1e7, Scale: model.Log, Floor: 0.3, Ceiling: 1000, Unless: "transitions=fixed max_contexts=1"}),
 		model.Number("rho_context", 0.2501, 0, 0.999999999, "Prior bias towards staying in a context").
-			Free(model.Fit{Low: 1e-4, High: 0.9999, Scale: model.Logit, Floor: 0.01}).Unless(model.MostContexts, "1"),
-		model.Number("gamma_cue", 0.1, 1e-6, 1e6, "Readiness to expect new cues").Unless(model.MostContexts, "1"),
+			Free(model.Fit{Low: 1e-4, High: 0.9999, Scale: model.Logit, Floor: 0.01, Unless: "max_contexts=1"}),
+		model.Number("gamma_cue", 0.1, 1e-6, 1e6, "Readiness to expect new cues"),
 		model.Number("alpha_cue", 25, 1e-6, 1e12, "How alike the contexts' cue probabilities are").
-			Free(model.Fit{Low: 1e-3, High: 1e4, Scale: model.Log, Floor: 0.1, Ceiling: 300, Needs: model.Cues}).Unless("cues", "ignored").Unless(model.MostContexts, "1"),
+			Free(model.Fit{Low: 1e-3, High: 1e4, Scale: model.Log, Floor: 0.1, Ceiling: 300, Needs: model.Cues, Unless: "cues=ignored max_contexts=1"}),
 		{Name: "infer_bias", Kind: model.Bool, Summary: "Whether each context has a bias in its feedback"},
 		model.Number("prior_precision_bias", 70*70, 1e-3, 1e20, "Prior precision of bias"),
 		{Name: "particles", Kind: model.Integer, Default: 100, Min: 1, Max: 100_000, Draft: 32, Summary: "Particles in the filter"},
