@@ -87,7 +87,8 @@ func TestEnsemblesWeighByTheirRuns(t *testing.T) {
 		mean, ensembles := stat.Mean(likelihoods, sizes), float64(len(sizes))
 		var scatter float64
 		for k, size := range sizes {
-			scatter += math.Pow(size*(likelihoods[k]-mean), 2)
+			gap := size * (likelihoods[k] - mean)
+			scatter += gap * gap
 		}
 		standardError := math.Sqrt(scatter*ensembles/(ensembles-1)) / (mean * floats.Sum(sizes))
 		if math.Abs(pooled.LogLikelihood()-math.Log(mean)) > 1e-12 || math.Abs(pooled.StandardError()/standardError-1) > 0.01 {

@@ -80,11 +80,11 @@ func (c *climb) newSeed() random.Seed {
 
 func (c *climb) round(s stage, starts int) error {
 	// The starts that go on may take twice their share of the points, in place of the starts that end.
-	proposals := min(2*s.points/min(starts, len(c.starts))+1, s.points)
+	proposals := min(2*s.points/min(starts, len(c.starts))+1, s.pointsEach)
 	if err := c.consult(s, proposals, starts); err != nil {
 		return err
 	}
-	_, err := c.observe(c.choosePoints(s), s.runs, s.roughness)
+	_, err := c.observe(c.choosePoints(s), s.runsAt(fmath.Exp(c.starts[0].Kernel.LogNoise)), s.roughness)
 	return err
 }
 
@@ -110,7 +110,7 @@ func (c *climb) consult(s stage, proposals, keep int) error {
 	for k, start := range c.starts {
 		neighbourhoods[k] = Neighbourhood{
 			Centre: start.Centre, Kernel: start.Kernel, Observations: c.nearest(start, roughness, s.neighbours),
-			Roughness: roughness, Proposals: proposals, Temperature: s.temperature, Seed: c.newSeed(),
+			Roughness: roughness, Distrust: s.distrust, Proposals: proposals, Temperature: s.temperature, Seed: c.newSeed(),
 		}
 	}
 	advice, err := c.workers.Advise(neighbourhoods)

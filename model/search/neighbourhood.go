@@ -15,6 +15,8 @@ type Neighbourhood struct {
 	Observations []Observation
 	// Roughness is that of the latest scores. The surrogate is asked about such scores, and not about kinds that it has not seen.
 	Roughness float64
+	// Distrust says how much less the surrogate trusts low scores than high scores.
+	Distrust float64
 	// Proposals is the number of points to propose. If it is 0, the climb is over, and the one proposal is the surrogate's peak.
 	Proposals int
 	// Proposals are drawn from exp(height/Temperature).
@@ -57,7 +59,7 @@ func (e explorer) place(x Point) []float64 { return e.metric.place(x, e.roughnes
 
 // Advise fits a surrogate to the observations, moves the centre to the best of them, and proposes points around it.
 func (n *Neighbourhood) Advise() Advice {
-	e := explorer{newSurrogate(n.Observations, n.Kernel), n.Roughness, n.Seed.Stream()}
+	e := explorer{newSurrogate(n.Observations, n.Kernel, n.Distrust), n.Roughness, n.Seed.Stream()}
 	e.tune()
 	advice := Advice{Centre: e.bestObserved(n.Centre), Kernel: e.kernel}
 	if n.Proposals == 0 {

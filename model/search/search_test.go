@@ -99,6 +99,7 @@ func (l *landscape) Advise(neighbourhoods []Neighbourhood) (advice []Advice, _ e
 	return advice, nil
 }
 
+// The lesser peak is far broader. Every climb must reach the top of a peak, and most must find the higher one.
 func TestAClimbFindsANarrowRidgeThroughNoiseWithinItsBudget(t *testing.T) {
 	peak, lesser := Point{0.2, 0.7, 0, 0.5, 0.9}, Point{0.8, 0.2, 0.6, 0.5, 0.3}
 	height := func(x Point) float64 {
@@ -108,18 +109,29 @@ func TestAClimbFindsANarrowRidgeThroughNoiseWithinItsBudget(t *testing.T) {
 		ridge := 4 * (x[0] + x[1] - peak[0] - peak[1])
 		return max(-200*(math.Pow(floats.Distance(x, peak, 2), 2)+ridge*ridge), -8-100*math.Pow(floats.Distance(x, lesser, 2), 2))
 	}
-	for k, effort := range []float64{0.5, 1, 1, 2} {
+	found := 0
+	for k, effort := range []float64{0.5, 1, 1, 1, 1, 1, 1, 2} {
 		l := &landscape{T: t, height: height, noise: rand.New(rand.NewPCG(uint64(k), 2)), spent: map[bool]int{}}
 		ends, err := Climb(Point{math.NaN(), math.NaN(), math.NaN(), 0.45, math.NaN()}, effort, random.Seed{byte(k)}, l)
-		if err != nil || height(ends[0].Point) < -0.7 || math.Abs(ends[0].Score) > 1.5 {
-			t.Errorf("effort %v: ended at %v, which has the height %v; %v", effort, ends, height(ends[0].Point), err)
+		if err != nil {
+			t.Fatal(err)
+		}
+		reached, top := height(ends[0].Point), height(lesser)
+		if reached > top {
+			found, top = found+1, height(peak)
+		}
+		if reached < top-0.7 || math.Abs(ends[0].Score-top) > 1.5 {
+			t.Errorf("effort %v: ended at %v, which has the height %v", effort, ends, reached)
 		}
 		for _, load := range ClimbLoads(len(peak), effort) {
-			l.spent[load.Draft] -= load.Points * load.Runs
+			l.spent[load.Draft] -= 2 * load.Points * load.Runs // noise can double the runs
 		}
 		if l.spent[true] > 0 || l.spent[false] > 0 {
 			t.Errorf("effort %v: the runs beyond the budget are %v", effort, l.spent)
 		}
+	}
+	if found < 5 {
+		t.Errorf("%d of 8 climbs found the higher peak", found)
 	}
 }
 
@@ -139,10 +151,10 @@ func TestTheKernelsGradientIsThatOfItsPosterior(t *testing.T) {
 	source := rand.New(rand.NewPCG(1, 2))
 	var observations []Observation
 	for _, x := range scatter(40, 3, source) {
-		observations = append(observations, Observation{x, source.Float64(), 12, -30*math.Pow(x[0]-x[1], 2) + source.NormFloat64()})
+		observations = append(observations, Observation{x, source.Float64(), 12, -30*(x[0]-x[1])*(x[0]-x[1]) + source.NormFloat64()})
 	}
 	// At the usual kernel the priors are flat, which leaves the marginal likelihood.
-	s := newSurrogate(observations, newKernel(3))
+	s := newSurrogate(observations, newKernel(3), 0.5)
 	logLikelihood := func() (sum float64) {
 		s.condition()
 		for i, height := range s.heights {

@@ -19,10 +19,13 @@ type Observation struct {
 // A surrogate is a Gaussian process that pools the noisy scores around a peak.
 //
 // A log-likelihood falls by hundreds close to its peak, and its estimates are erratic there. So the process
-// describes heights, which are scores with the low ones pressed together, and it trusts low heights less.
+// describes heights, which are scores with the low ones pressed together. It also trusts low heights far less than high ones,
+// because an unbiased estimate of a likelihood is often much too low, and seldom much too high.
 type surrogate struct {
 	observations []Observation
 	kernel       Kernel
+	// distrust is the further noise of a height, for each unit that it lies below the top.
+	distrust float64
 	// top is the score whose height is 0, and floor is the height that is expected far from every observation.
 	top, floor float64
 	heights    []float64
@@ -38,13 +41,13 @@ type surrogate struct {
 // pressing is the depth below the top, in log-likelihood, from which heights fall only as its logarithm.
 const pressing = 8
 
-func newSurrogate(observations []Observation, kernel Kernel) *surrogate {
+func newSurrogate(observations []Observation, kernel Kernel, distrust float64) *surrogate {
 	scores := make([]float64, len(observations))
 	for i, o := range observations {
 		scores[i] = o.Score
 	}
 	slices.Sort(scores)
-	s := &surrogate{observations: observations, kernel: kernel.clone(), top: scores[max(len(scores)-3, 0)]}
+	s := &surrogate{observations: observations, kernel: kernel.clone(), distrust: distrust, top: scores[max(len(scores)-3, 0)]}
 	s.floor = s.heightOf(scores[len(scores)/10])
 	for _, o := range observations {
 		s.heights = append(s.heights, s.heightOf(o.Score))
@@ -70,7 +73,7 @@ func (s *surrogate) scoreOf(height float64) float64 {
 
 // condition works out all that follows from the kernel.
 func (s *surrogate) condition() {
-	const noisePerDepth, mostDepth, jitter = 0.2, 12, 1e-6
+	const mostDepth, jitter = 12, 1e-6
 	n := len(s.observations)
 	s.metric = s.kernel.metric()
 	s.signalVariance = fmath.Exp(2 * s.kernel.LogSignal)
@@ -81,7 +84,7 @@ func (s *surrogate) condition() {
 		s.places[i] = s.metric.place(o.Point, o.Roughness)
 		s.covariances(s.places[i], s.factor[i])
 		s.noises[i] = float64(noiseVariance * min(usualRuns/float64(o.Runs), 1.5))
-		doubt := noisePerDepth * max(0, min(-s.heights[i], mostDepth))
+		doubt := s.distrust * max(0, min(-s.heights[i], mostDepth))
 		s.factor[i][i] += s.noises[i] + fmath.MulAdd(doubt, doubt, float64(jitter*s.signalVariance))
 		s.weights[i] = s.heights[i] - s.floor
 	}
