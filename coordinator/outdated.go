@@ -6,6 +6,7 @@ import (
 	"coinsweep/coordinator/reducer"
 	"coinsweep/jobs"
 	"coinsweep/results"
+	"coinsweep/worker/tally"
 )
 
 // This file is about the scores in folders of formats 1 and 2, which averaged independent runs for every random model.
@@ -69,6 +70,17 @@ func (c *Coordinator) warnOfOutdatedScores(fits []results.FitRow) {
 	for k := range fits {
 		if fit := &fits[k]; c.grids[c.design(fit.Label)].Stepped && !slices.Contains(fit.Warnings, reducer.OldScore) {
 			fit.Warnings = append(slices.Clone(fit.Warnings), reducer.OldScore)
+		}
+	}
+}
+
+// completeEstimates fills in what the scores of a part lack if it waits in an older journal. Each of its runs is an ensemble of one.
+func completeEstimates(tallies []*tally.Tally) {
+	for _, t := range tallies {
+		for k := range t.Scores {
+			if e := &t.Scores[k]; e.Ensembles == 0 {
+				e.Ensembles, e.SizeSquares, e.Products = e.Runs, float64(e.Runs), e.Sum
+			}
 		}
 	}
 }

@@ -94,6 +94,7 @@ func (c *collector) fold(a *assembly, part jobs.Part, runs *tally.Fold) (failure
 		if err != nil {
 			return err
 		}
+		completeEstimates(tallies)
 		if part.Runs.Len() < grid.Runs {
 			if runs.Add(tallies[0]); part.Runs.To < grid.Runs {
 				return nil

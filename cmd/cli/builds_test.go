@@ -87,7 +87,7 @@ func TestArmGivesTheSameBits(t *testing.T) {
 func TestNoArithmeticIsFusedOnArm(t *testing.T) {
 	t.Parallel()
 	// A search may differ, and so may tests and tools.
-	packages := slices.DeleteFunc(strings.Fields(goTool(t, "../..", nil, "list", "./jobs", "./jobs/data", "./worker/tally", "./model/...")),
+	packages := slices.DeleteFunc(strings.Fields(goTool(t, "../..", nil, "list", "./jobs", "./jobs/data", "./worker/tally", "./worker", "./model/...")),
 		regexp.MustCompile(`search$|test$|vectorize`).MatchString)
 	listing := goTool(t, "../..", []string{"GOARCH=arm64"}, append([]string{"build", "-gcflags=-S"}, packages...)...)
 	if !regexp.MustCompile(`\sFMULS\s`).MatchString(listing) {
