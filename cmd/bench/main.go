@@ -130,7 +130,7 @@ func (b *bench) beliefs() {
 func (b *bench) quickstart() {
 	b.run(nil, b.coinsweep, "example", "quickstart")
 	used := b.run(nil, b.coinsweep, "run", "quickstart.yaml", "--out", filepath.Join(b.dir, "quickstart"))
-	fmt.Printf("%-45s %7.0f MB at its peak, under 300; %v, under a minute\n", "quickstart", used.peakBytes/1e6, used.wall.Round(time.Second))
+	fmt.Printf("%-45s %7.0f MB at its peak; %v, at most 30 s\n", "quickstart", used.peakBytes/1e6, used.wall.Round(time.Second))
 }
 
 func median(measure func() float64) float64 {

@@ -190,8 +190,8 @@ func TestBadInputStartsNothing(t *testing.T) {
 	l.write("good.yaml", mixed)
 	l.write("bad.yaml", strings.Replace(mixed, "particles", "partciles", 1))
 	for command, want := range map[string]string{
-		"run bad.yaml --out out":              `bad.yaml:6: coin has no parameter "partciles"; did you mean "particles"?`,
-		"plan bad.yaml":                       "bad.yaml:6:",
+		"run bad.yaml --out out":              `bad.yaml:7: coin has no parameter "partciles"; did you mean "particles"?`,
+		"plan bad.yaml":                       "bad.yaml:7:",
 		"run absent.yaml --out out":           "cannot read absent.yaml",
 		"run good.yaml":                       "add --out DIR",
 		"run --out out":                       "Usage: coinsweep run SPEC",

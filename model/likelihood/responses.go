@@ -100,7 +100,7 @@ func (noise Noise) logLikelihood(m misfit) float64 {
 		return 0
 	}
 	if noise.categorical {
-		return 0 - m.squares/2
+		return 0 - float64(m.squares/2)
 	}
 	noise = noise.settled(m)
 	return float64(-0.5 * (fmath.MulAdd(m.responses, noise.logScale, m.squares/noise.variance) - m.logPeople))
