@@ -168,8 +168,9 @@ func TestDamageIsNamedAndRecomputed(t *testing.T) {
 	} {
 		c.damage("out/" + c.file)
 		l.contains(l.expect(exitFailed, "verify", "out").out, c.file+" "+c.reason)
-		if l.contains(l.sweep(spec, "out").log, c.file); l.coinRuns() != c.runs {
-			t.Errorf("repairing %s took %d runs, want %d", c.file, l.coinRuns(), c.runs)
+		printed := l.sweep(spec, "out").log
+		if l.contains(printed, c.file); l.coinRuns() != c.runs {
+			t.Errorf("repairing %s took %d runs, want %d\n%s", c.file, l.coinRuns(), c.runs, printed)
 		}
 		l.sameTables("out", "whole")
 	}
